@@ -1,0 +1,9 @@
+// Builds dist/. Each file in scripts/build/ makes one part of it and default-exports an async function.
+import { readdirSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+
+const parts = readdirSync('scripts/build').filter((name) => name.endsWith('.js'));
+await Promise.all(parts.map(async (name) => (await import(`./build/${name}`)).default()));

@@ -1,0 +1,5 @@
+import * as v from 'valibot';
+
+export const budgetTable = v.object({});
+
+export type BudgetTable = v.InferOutput<typeof budgetTable>;

@@ -1,0 +1,43 @@
+import type { BudgetTable } from './budget-table.ts';
+import type { BundleTable } from './bundle-table.ts';
+import type { CacheTable } from './cache-table.ts';
+import type { PackageTable } from './package-table.ts';
+import type { SettingsLayers } from './settings.ts';
+
+/** TOML tables by name: `{ texture: { max_size: 512 } }`. */
+export type Tables = Record<string, unknown>;
+
+/** A source folder, and the path under which its files appear. */
+export interface Mount {
+  prefix: string;
+  folder: string;
+}
+
+/** A project's checked settings. Its own paths are absolute; those inside tables are relative to `root`. */
+export interface Config {
+  root: string;
+  /** The project file that was read, if any. */
+  file?: string;
+  engine: string;
+  engineDir?: string;
+  preset: string;
+  profile?: string;
+  target?: string;
+  mounts: Mount[];
+  outputDir: string;
+  /** The output folder before any profile or target is added to its name. */
+  baseOutputDir: string;
+  cacheDir: string;
+  ignore: string[];
+  hashNames: boolean;
+  metaFiles: boolean;
+  /** Seconds for which a project's own plugin may run on one asset. */
+  pluginTimeout: number;
+  cache: CacheTable;
+  bundle: BundleTable;
+  package: PackageTable;
+  budget: BudgetTable;
+  /** The engine's own tables. */
+  tables: Tables;
+  settings: SettingsLayers;
+}

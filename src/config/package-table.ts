@@ -1,0 +1,5 @@
+import * as v from 'valibot';
+
+export const packageTable = v.object({});
+
+export type PackageTable = v.InferOutput<typeof packageTable>;

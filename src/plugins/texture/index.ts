@@ -1,0 +1,3 @@
+import type { AnyPlugin } from '../../plugin/plugin.ts';
+
+export const texturePlugins: AnyPlugin[] = [];
