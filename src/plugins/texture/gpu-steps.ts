@@ -1,0 +1,29 @@
+import type { BasisOptions } from '../../media/gpu/basis-blocks.ts';
+import type { Etc1sInput } from '../../media/gpu/basis-etc1s.ts';
+import type { Image8 } from '../../media/image/image.ts';
+import { defineStep } from '../../plugin/step.ts';
+
+export const basisStep = defineStep({
+  name: 'gpu.basis',
+  async run({ images, ...options }: BasisOptions & { images: Image8[] }) {
+    const { encodeBasisBlocks } = await import('../../media/gpu/basis-blocks.ts');
+    return Promise.all(images.map((image) => encodeBasisBlocks(image, options)));
+  },
+});
+
+export const etc1sStep = defineStep({
+  name: 'gpu.etc1s',
+  run: async (input: Etc1sInput) => (await import('../../media/gpu/basis-etc1s.ts')).encodeEtc1s(input),
+});
+
+export const zstdStep = defineStep({
+  name: 'gpu.zstd',
+  cache: 'none',
+  async run({ levels, level }: { levels: Uint8Array[]; level: number }) {
+    const zstd = await (await import('../../base/zstd.ts')).loadZstd();
+    return levels.map((bytes) => zstd.compress(bytes, level));
+  },
+});
+
+/** For the `steps` of every plugin that calls `compressTexture`. */
+export const gpuSteps = [basisStep, etc1sStep, zstdStep];
