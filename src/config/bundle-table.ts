@@ -1,5 +1,18 @@
 import * as v from 'valibot';
 
-export const bundleTable = v.object({});
+const patterns = v.array(v.string());
+// A group's name becomes part of a file name and of a URL.
+const groupName = v.pipe(v.string(), v.regex(/^[\w-]+$/, 'a group is named with letters, digits, "_" and "-"'));
+
+export const bundleTable = v.object({
+  /** Where `kiln bundle` writes without `-o`. */
+  output: v.optional(v.string(), 'build/assets.kpak'),
+  /** 0 stores everything. Each format has its own default. */
+  level: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(22))),
+  /** Patterns of source paths by group name. */
+  groups: v.optional(v.record(groupName, patterns), {}),
+  /** Patterns of source paths. If there are any, only these assets and what they depend on are shipped. */
+  roots: v.optional(patterns, []),
+});
 
 export type BundleTable = v.InferOutput<typeof bundleTable>;
