@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../base/hash.ts';
+import { joinPath } from '../base/paths.ts';
+import { compareText } from '../base/text.ts';
+import type { Content, Files } from './target.ts';
+
+const CHUNK_SIZE = 1 << 20;
+
+export function isOnDisk(content: Content): content is Extract<Content, { file: string }> {
+  return typeof content === 'object' && 'file' in content;
+}
+
+export function readContent(content: Content): Buffer {
+  if (isOnDisk(content)) return readFileSync(content.file);
+  if (typeof content === 'string') return Buffer.from(content);
+  return Buffer.from(content.buffer, content.byteOffset, content.byteLength);
+}
+
+export function hashContent(content: Content): string {
+  if (!isOnDisk(content)) return sha256(content);
+  const hash = createHash('sha256');
+  const descriptor = openSync(content.file, 'r');
+  try {
+    const chunk = Buffer.allocUnsafe(CHUNK_SIZE);
+    for (let count = readSync(descriptor, chunk); count > 0; count = readSync(descriptor, chunk)) {
+      hash.update(chunk.subarray(0, count));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+  return hash.digest('hex');
+}
+
+/** The same files, moved into `folder`. */
+export function under(folder: string, files: Files): Files {
+  return new Map([...files].map(([path, content]) => [joinPath(folder, path), content]));
+}
+
+export function without(files: Files, isDropped: (path: string) => boolean): Files {
+  return new Map([...files].filter(([path]) => !isDropped(path)));
+}
+
+/**
+ * The files below a folder, sorted, without dotfiles. Links are followed, but never into a folder above them.
+ * `skip` gets each file's and folder's relative and absolute path.
+ */
+export function filesBelow(
+  folder: string,
+  skip: (path: string, file: string) => boolean = () => false,
+): Map<string, { file: string }> {
+  const found = new Map<string, { file: string }>();
+  const byName = (a: Dirent, b: Dirent) => compareText(a.name, b.name);
+  const visit = (directory: string, prefix: string, ancestors: string[]): void => {
+    const real = realpathSync(directory);
+    if (ancestors.includes(real)) return;
+    for (const entry of readdirSync(directory, { withFileTypes: true }).sort(byName)) {
+      const path = joinPath(prefix, entry.name.normalize());
+      const file = join(directory, entry.name);
+      if (entry.name.startsWith('.') || skip(path, file)) continue;
+      const kind = entry.isSymbolicLink() ? statSync(file, { throwIfNoEntry: false }) : entry;
+      if (kind?.isDirectory()) visit(file, path, [...ancestors, real]);
+      else if (kind?.isFile()) found.set(path, { file });
+    }
+  };
+  visit(folder, '', []);
+  return found;
+}

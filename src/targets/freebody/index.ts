@@ -1,0 +1,3 @@
+import type { TargetList } from '../target.ts';
+
+export const targets: TargetList = () => [];
