@@ -1,3 +1,4 @@
 import type { AnyPlugin } from '../../plugin/plugin.ts';
+import { texture } from './plugin.ts';
 
-export const texturePlugins: AnyPlugin[] = [];
+export const texturePlugins: AnyPlugin[] = [texture];

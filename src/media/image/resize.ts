@@ -1,0 +1,147 @@
+import { blankLike, type Image, peakOf, type Size } from './image.ts';
+import { LIGHT_STEPS, lightOf8, lightOf16, linearToSrgb, type Role, sampleOfLight } from './light.ts';
+import { checkSize } from './limits.ts';
+
+export interface ResizeOptions {
+  /** Defaults to `color`. */
+  role?: Role;
+  /** `nearest` makes no new colours, for pixel art. Defaults to `smooth`. */
+  filter?: 'smooth' | 'nearest';
+}
+
+/** Clear pixels count for a little, so that a clear area keeps the colour that was bled into it. */
+const CLEAR_WEIGHT = 1e-7;
+
+/** Red, green, blue, alpha, and the weight that the colours were multiplied by. */
+const SUMS = 5;
+
+/** The largest size that fits a square of `limit`, with the same shape. It never enlarges. */
+export function fitWithin({ width, height }: Size, limit: number): Size {
+  const longest = Math.max(width, height, limit);
+  const fit = (side: number) => Math.max(1, Math.floor((side * limit) / longest));
+  return { width: fit(width), height: fit(height) };
+}
+
+export function scaledSize({ width, height }: Size, scale: number): Size {
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+}
+
+/**
+ * For each output pixel along one axis, `count` weights of the source pixels from `first` on.
+ * Each is a share of the output pixel's footprint, which is never under one source pixel wide:
+ * that is an area average when shrinking, and linear interpolation when enlarging.
+ */
+function footprints(from: number, to: number) {
+  const ratio = from / to;
+  const radius = Math.max(ratio, 1) / 2;
+  const count = Math.min(from, Math.ceil(2 * radius) + 1);
+  const first = new Int32Array(to);
+  const weights = new Float64Array(to * count);
+  for (let output = 0; output < to; output++) {
+    const start = Math.max(0, (output + 0.5) * ratio - radius);
+    const end = Math.min(from, (output + 0.5) * ratio + radius);
+    first[output] = Math.min(Math.floor(start), from - count);
+    for (let tap = 0, source = first[output]; tap < count; tap++, source++) {
+      weights[output * count + tap] = Math.max(0, Math.min(end, source + 1) - Math.max(start, source)) / (end - start);
+    }
+  }
+  return { count, first, weights };
+}
+
+function addRow(sums: Float64Array, image: Image, y: number, share: number, role: Role): void {
+  const { data, width } = image;
+  const peak = peakOf(image);
+  const light = role !== 'color' ? undefined : peak === 255 ? lightOf8() : lightOf16();
+  for (let from = y * width * 4, to = 0; to < sums.length; from += 4, to += SUMS) {
+    const alpha = data[from + 3];
+    const weight = light ? share * (alpha / peak + CLEAR_WEIGHT) : share;
+    sums[to] += weight * (light ? light[data[from]] : data[from]);
+    sums[to + 1] += weight * (light ? light[data[from + 1]] : data[from + 1]);
+    sums[to + 2] += weight * (light ? light[data[from + 2]] : data[from + 2]);
+    sums[to + 3] += share * alpha;
+    sums[to + 4] += weight;
+  }
+}
+
+function resample<T extends Image>(image: T, { width, height }: Size, role: Role): T {
+  const result = blankLike(image, width, height);
+  const { data } = result;
+  const columns = footprints(image.width, width);
+  const rows = footprints(image.height, height);
+  const sums = new Float64Array(image.width * SUMS);
+  const samples = sampleOfLight();
+  const wide = peakOf(image) > 255;
+  const toSample = (value: number) =>
+    role !== 'color'
+      ? value + 0.5
+      : wide
+        ? linearToSrgb(value) * 65535 + 0.5
+        : samples[(value * LIGHT_STEPS + 0.5) | 0];
+
+  for (let y = 0, to = 0; y < height; y++) {
+    sums.fill(0);
+    for (let tap = 0; tap < rows.count; tap++) {
+      const share = rows.weights[y * rows.count + tap];
+      if (share > 0) addRow(sums, image, rows.first[y] + tap, share, role);
+    }
+    for (let x = 0; x < width; x++, to += 4) {
+      let [red, green, blue, alpha, weight] = [0, 0, 0, 0, 0];
+      for (let tap = 0, from = columns.first[x] * SUMS; tap < columns.count; tap++, from += SUMS) {
+        const share = columns.weights[x * columns.count + tap];
+        red += share * sums[from];
+        green += share * sums[from + 1];
+        blue += share * sums[from + 2];
+        alpha += share * sums[from + 3];
+        weight += share * sums[from + 4];
+      }
+      data[to] = toSample(red / weight);
+      data[to + 1] = toSample(green / weight);
+      data[to + 2] = toSample(blue / weight);
+      data[to + 3] = alpha + 0.5;
+    }
+  }
+  return result;
+}
+
+function pickNearest<T extends Image>(image: T, { width, height }: Size): T {
+  const result = blankLike(image, width, height);
+  for (let y = 0, to = 0; y < height; y++) {
+    const row = Math.floor(((y + 0.5) * image.height) / height) * image.width;
+    for (let x = 0; x < width; x++) {
+      const from = (row + Math.floor(((x + 0.5) * image.width) / width)) * 4;
+      for (let channel = 0; channel < 4; channel++) result.data[to++] = image.data[from + channel];
+    }
+  }
+  return result;
+}
+
+/** Averaging shortens unit vectors. Where they cancel out, the surface is taken as flat. */
+function renormalize(image: Image): void {
+  const { data } = image;
+  const middle = peakOf(image) / 2;
+  for (let at = 0; at < data.length; at += 4) {
+    const x = data[at] - middle;
+    const y = data[at + 1] - middle;
+    const z = data[at + 2] - middle;
+    const length = Math.sqrt(x * x + y * y + z * z);
+    const cancelled = length < middle / 64;
+    const scale = cancelled ? 0 : middle / length;
+    data[at] = x * scale + middle + 0.5;
+    data[at + 1] = y * scale + middle + 0.5;
+    data[at + 2] = cancelled ? 2 * middle : z * scale + middle + 0.5;
+  }
+}
+
+/**
+ * Colour is averaged in linear light and weighted by alpha, so that it neither darkens nor takes a fringe from clear
+ * pixels. An image that already has the size is returned as it is.
+ */
+export function resizeImage<T extends Image>(image: T, size: Size, options: ResizeOptions = {}): T {
+  const { role = 'color', filter = 'smooth' } = options;
+  if (size.width === image.width && size.height === image.height) return image;
+  checkSize(size.width, size.height);
+  if (filter === 'nearest') return pickNearest(image, size);
+  const result = resample(image, size, role);
+  if (role === 'normal') renormalize(result);
+  return result;
+}

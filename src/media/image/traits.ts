@@ -1,0 +1,35 @@
+import { type Image, peakOf } from './image.ts';
+
+const PALETTE_COLORS = 256;
+
+/** Whether an image has no more colours than a palette holds, as pixel art and flat-shaded swatches do. */
+export function hasFewColors({ data }: Image): boolean {
+  const colors = new Set<number>();
+  let previous = 0;
+  for (let at = 0; at < data.length; at += 4) {
+    const color = data[at + 3] && data[at] ^ (data[at + 1] << 8) ^ (data[at + 2] << 16) ^ (data[at + 3] << 24);
+    if (color === previous) continue;
+    previous = color;
+    if (colors.add(color).size > PALETTE_COLORS) return false;
+  }
+  return true;
+}
+
+const SAMPLED_PIXELS = 1021;
+
+/** Whether nearly all pixels are unit vectors, and on average they point out of the surface. */
+export function looksLikeNormals(image: Image): boolean {
+  const { data } = image;
+  const middle = peakOf(image) / 2;
+  const samples = Math.min(SAMPLED_PIXELS, data.length / 4);
+  let [units, sumX, sumY, sumZ] = [0, 0, 0, 0];
+  for (let sample = 0; sample < samples; sample++) {
+    const at = Math.floor((sample * data.length) / 4 / samples) * 4;
+    const [x, y, z] = [data[at] / middle - 1, data[at + 1] / middle - 1, data[at + 2] / middle - 1];
+    if (Math.abs(Math.sqrt(x * x + y * y + z * z) - 1) < 0.15) units++;
+    sumX += x;
+    sumY += y;
+    sumZ += z;
+  }
+  return units >= samples * 0.85 && sumZ > 4 * Math.max(Math.abs(sumX), Math.abs(sumY));
+}

@@ -1,0 +1,67 @@
+import { createRequire } from 'node:module';
+import type Sharp from 'sharp';
+import { KilnError, messageOf } from '../../base/errors.ts';
+import { once } from '../../base/once.ts';
+import { formatName, type ImageFormat, type ImageInfo } from './formats.ts';
+import { fromChannels, type Image, type Size } from './image.ts';
+import { MAX_PIXELS } from './limits.ts';
+import { isSrgbProfile, upright } from './tags.ts';
+
+export type Pipeline = ReturnType<typeof Sharp>;
+
+export const loadSharp = once(() => {
+  const sharp: typeof Sharp = createRequire(import.meta.url)('sharp');
+  // Images already run side by side, and the AVIF encoder's bytes depend on its thread count.
+  sharp.concurrency(1);
+  sharp.cache(false);
+  return sharp;
+});
+
+/** Words a library's failure as a fault of the file. */
+export function unreadable(format: ImageFormat, cause: unknown): KilnError {
+  const reason = messageOf(cause).split('\n')[0].replace(/:\s*$/, '');
+  return new KilnError(`the ${formatName(format)} cannot be read: ${reason}`, { cause });
+}
+
+export async function vipsInfo(bytes: Uint8Array, format: ImageFormat): Promise<ImageInfo> {
+  const metadata = await loadSharp()(bytes, { limitInputPixels: false })
+    .metadata()
+    .catch((cause) => Promise.reject(unreadable(format, cause)));
+  return {
+    format,
+    ...upright(metadata.width, metadata.height, metadata.orientation ?? 1),
+    depth: metadata.depth === 'ushort' ? 16 : 8,
+    frames: metadata.pages ?? 1,
+    grey: metadata.space === 'b-w' || metadata.space === 'grey16',
+    cmyk: metadata.space === 'cmyk',
+    profiled: metadata.icc !== undefined && !isSrgbProfile(metadata.icc),
+  };
+}
+
+/** The first frame, upright and in sRGB. */
+export function openImage(bytes: Uint8Array, info: ImageInfo, ignoreProfile = false): Pipeline {
+  const ignoreIcc = !info.cmyk && (ignoreProfile || !info.profiled);
+  return loadSharp()(bytes, { ignoreIcc, autoOrient: true, limitInputPixels: MAX_PIXELS });
+}
+
+/** `size` is what to draw an SVG at. */
+export async function vipsDecode(bytes: Uint8Array, info: ImageInfo, ignoreProfile?: boolean, size?: Size) {
+  const pipeline = openImage(bytes, info, ignoreProfile);
+  const wide = info.depth === 16;
+  if (size) pipeline.resize(size.width, size.height, { fit: 'fill' });
+  // Left alone, sharp takes profiled 16-bit images to Display P3.
+  if (wide && info.profiled && !ignoreProfile) pipeline.withIccProfile('srgb', { attach: false });
+  const raw = await pipeline
+    .toColourspace(wide ? 'rgb16' : 'srgb')
+    .raw({ depth: wide ? 'ushort' : 'uchar' })
+    .toBuffer({ resolveWithObject: true })
+    .catch((cause) => Promise.reject(unreadable(info.format, cause)));
+  return fromSamples(raw.info, raw.data, info.depth);
+}
+
+/** An image from a decoder's buffer of one to four channels. */
+export function fromSamples({ width, height }: Size, { buffer, byteOffset, length }: Uint8Array, depth: 8 | 16): Image {
+  const samples =
+    depth === 8 ? new Uint8Array(buffer, byteOffset, length) : new Uint16Array(buffer, byteOffset, length / 2);
+  return fromChannels(width, height, samples);
+}

@@ -1,0 +1,27 @@
+import { formatOfExtension, IMAGE_FORMATS, type ImageFormat, type WritableFormat } from '../../media/image/formats.ts';
+import { forReader, type TextureSettings } from './settings.ts';
+
+const NOT_LOADED_BY_ENGINES: ImageFormat[] = ['tga', 'bmp', 'tiff'];
+const IN_GLTF: ImageFormat[] = ['png', 'jpg', 'webp'];
+
+/** The format that the settings ask for. It may be one that can only be passed through. */
+export function wantedFormat(source: ImageFormat, { output_format, reader }: TextureSettings): ImageFormat {
+  const kept = NOT_LOADED_BY_ENGINES.includes(source) ? 'png' : source;
+  const wanted = output_format === 'keep' ? kept : output_format === 'jpeg' ? 'jpg' : output_format;
+  if (reader !== 'gltf') return wanted;
+  return [wanted, kept].find((format) => IN_GLTF.includes(format)) ?? 'png';
+}
+
+export function writableFormat(format: ImageFormat): WritableFormat {
+  return format === 'gif' || format === 'svg' || format === 'tga' || format === 'tiff' ? 'png' : format;
+}
+
+/** Every extension that a source may be converted to. Which one it gets can depend on its pixels. */
+export function possibleExtensions(extension: string, requested: TextureSettings): string[] {
+  const settings = forReader(requested);
+  const source = formatOfExtension(extension) ?? 'png';
+  const wanted = wantedFormat(source, settings);
+  const formats = new Set<ImageFormat>([wanted, writableFormat(wanted)]);
+  if (settings.spare || wanted === 'jpg') formats.add('png');
+  return [...formats].map((format) => (format === source ? extension : IMAGE_FORMATS[format][0]));
+}

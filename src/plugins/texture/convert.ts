@@ -1,0 +1,67 @@
+import { type EncodeOptions, encodeImage, fitsFormat } from '../../media/image/encode.ts';
+import type { WritableFormat } from '../../media/image/formats.ts';
+import { isOpaque } from '../../media/image/image.ts';
+import type { Role } from '../../media/image/light.ts';
+import { hasFewColors } from '../../media/image/traits.ts';
+import { wantedFormat, writableFormat } from './choose-format.ts';
+import { type Conversion, ignoresProfile, loadPixels, makeLevels, type Pixels } from './prepare.ts';
+
+export interface Converted {
+  format: WritableFormat;
+  /** By scale, then by mip level. `null` stands for the source file, untouched. */
+  files: (Uint8Array | null)[][];
+  lostAlpha: boolean;
+}
+
+const TINY_PIXELS = 64 * 64;
+
+/** Whether lossy coding would show on an image, for little gain. */
+export function isDelicate({ info, settings }: Conversion, { image }: Pixels): boolean {
+  if (info.depth === 16 && settings.bit_depth !== 8) return true;
+  if (settings.filter === 'nearest' || image.width * image.height <= TINY_PIXELS) return true;
+  // Every grey photograph has few colours too.
+  return !info.lossy && !info.grey && hasFewColors(image);
+}
+
+/** Whether a reader that ignores tags would show the source file as it is meant. */
+export function isPlain({ info, settings }: Conversion, role: Role): boolean {
+  return !info.turned && !info.cmyk && info.frames === 1 && (!info.profiled || ignoresProfile(settings, role));
+}
+
+function chooseCoding(conversion: Conversion, pixels: Pixels): { format: WritableFormat; lossless: boolean } {
+  const { info, settings, sizes } = conversion;
+  const format = writableFormat(wantedFormat(info.format, settings));
+  if (format === 'png' || format === 'bmp') return { format, lossless: true };
+  const mustKeepAlpha = settings.spare || settings.reader !== 'any';
+  if (format === 'jpg' && mustKeepAlpha && !isOpaque(pixels.image)) return { format: 'png', lossless: true };
+  const fits = sizes.every((size) => fitsFormat(size, format));
+  const spared = settings.spare && (!fits || pixels.role !== 'color' || isDelicate(conversion, pixels));
+  if (!spared) return { format, lossless: settings.lossless || (settings.output_format === 'keep' && !info.lossy) };
+  if (info.format === 'jpg') return { format: 'jpg', lossless: false };
+  const needsPng = !fits || (info.depth === 16 && settings.bit_depth !== 8);
+  return { format: format === 'webp' && !needsPng ? 'webp' : 'png', lossless: true };
+}
+
+/** Makes every plain image file of a texture. */
+export async function convert(conversion: Conversion, loaded?: Pixels): Promise<Converted> {
+  const { source, info, settings, sizes } = conversion;
+  const pixels = loaded ?? (await loadPixels(conversion));
+  const { format, lossless } = chooseCoding(conversion, pixels);
+  const options: EncodeOptions = {
+    format,
+    lossless,
+    quality: format === 'jpg' ? settings.jpg_quality : settings.quality,
+    effort: settings.effort,
+    grey: info.grey && pixels.role !== 'normal',
+    independentChannels: pixels.role !== 'color',
+    exact: settings.alpha_bleed || settings.premultiply,
+  };
+  const reusable = source instanceof Uint8Array && format === info.format && isPlain(conversion, pixels.role);
+  const files = [];
+  for (const size of sizes) {
+    const levels = await makeLevels(conversion, pixels, size);
+    const encoded = levels.map((level) => (reusable && level === pixels.image ? null : encodeImage(level, options)));
+    files.push(await Promise.all(encoded));
+  }
+  return { format, files, lostAlpha: format === 'jpg' && !isOpaque(pixels.image) };
+}

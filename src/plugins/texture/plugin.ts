@@ -1,0 +1,26 @@
+import { once } from '../../base/once.ts';
+import { splitPath } from '../../base/paths.ts';
+import { IMAGE_EXTENSIONS } from '../../media/image/formats.ts';
+import { definePlugin } from '../../plugin/plugin.ts';
+import { possibleExtensions } from './choose-format.ts';
+import { type TextureSettings, textureSettings } from './settings.ts';
+import { textureSteps } from './steps.ts';
+
+const loadCook = once(() => import('./cook.ts'));
+
+export const texture = definePlugin<TextureSettings>({
+  name: 'texture',
+  extensions: IMAGE_EXTENSIONS,
+  settings: textureSettings,
+  presets: {
+    web: { output_format: 'webp', quality: 85, spare: true },
+    dev: { effort: 'fast' },
+  },
+  steps: textureSteps,
+  outputExtensions: ({ extension }, settings) => possibleExtensions(extension, settings),
+  async process(asset, context) {
+    const { emitTexture } = await loadCook();
+    const { meta } = await emitTexture(asset.stem, asset, asset.settings, context, { origin: splitPath(asset.path) });
+    context.describe(meta);
+  },
+});

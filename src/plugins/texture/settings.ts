@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+
+const between = (low: number, high: number) => v.pipe(v.number(), v.minValue(low), v.maxValue(high));
+const percent = v.pipe(between(1, 100), v.integer());
+const FORMATS = ['keep', 'png', 'jpg', 'jpeg', 'webp', 'avif', 'bmp'] as const;
+
+export const textureSettings = v.object({
+  output_format: v.optional(v.pipe(v.string(), v.toLowerCase(), v.picklist(FORMATS)), 'keep'),
+  quality: v.optional(percent, 80),
+  jpg_quality: v.optional(percent, 90),
+  lossless: v.optional(v.boolean(), false),
+  effort: v.optional(v.picklist(['fast', 'best']), 'fast'),
+  /** Keeps lossy coding away from the images that it would ruin. */
+  spare: v.optional(v.boolean(), false),
+  /** 0 is no limit. */
+  max_size: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)), 0),
+  scales: v.optional(
+    v.pipe(
+      v.array(between(1 / 64, 16)),
+      v.minLength(1),
+      v.check((scales) => new Set(scales).size === scales.length, 'a scale is listed twice'),
+    ),
+    [1],
+  ),
+  generate_mipmaps: v.optional(v.boolean(), false),
+  filter: v.optional(v.picklist(['smooth', 'nearest']), 'smooth'),
+  role: v.optional(v.picklist(['auto', 'color', 'data', 'normal']), 'auto'),
+  /** Forge's way to say `role = "normal"`. */
+  normal_map: v.optional(v.boolean()),
+  /** 0 is no alpha test. */
+  alpha_cutoff: v.optional(between(0, 1), 0),
+  alpha_bleed: v.optional(v.boolean(), false),
+  premultiply: v.optional(v.boolean(), false),
+  bit_depth: v.optional(v.picklist(['keep', 8]), 'keep'),
+  frames: v.optional(v.picklist(['all', 'first']), 'all'),
+  /**
+   * Requested by the asset that refers to the image. `gltf` gives one PNG, JPEG, WebP or Basis KTX2 file.
+   * `sheet` gives one plain image of the source's size, for files that address it in pixels.
+   */
+  reader: v.optional(v.picklist(['any', 'gltf', 'sheet']), 'any'),
+});
+
+export type TextureSettings = v.InferOutput<typeof textureSettings>;
+
+/** The settings, less whatever the image's reader could not load. */
+export function forReader(settings: TextureSettings): TextureSettings {
+  if (settings.reader === 'any') return settings;
+  const oneFile = { ...settings, scales: [1], generate_mipmaps: false };
+  if (settings.reader === 'sheet') return { ...oneFile, max_size: 0 };
+  return { ...oneFile, premultiply: false, frames: 'first' };
+}
