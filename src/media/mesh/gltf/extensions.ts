@@ -1,0 +1,52 @@
+import type { Gltf, Property } from './schema.ts';
+
+export const DRACO = 'KHR_draco_mesh_compression';
+export const MESHOPT = 'EXT_meshopt_compression';
+export const MESHOPT_NAMES = [MESHOPT, 'KHR_meshopt_compression'];
+export const QUANTIZATION = 'KHR_mesh_quantization';
+export const INSTANCING = 'EXT_mesh_gpu_instancing';
+
+/** Extensions that point at no accessor or buffer view, or whose pointers Kiln follows. */
+const UNDERSTOOD =
+  /^(KHR_(materials_.*|texture_(transform|basisu)|lights_punctual|mesh_quantization|draco_mesh_compression|meshopt_compression|animation_pointer|node_visibility|xmp_json_ld)|EXT_(meshopt_compression|mesh_gpu_instancing|texture_(webp|avif)))$/;
+
+export function hasUnknownExtension({ extensions = {} }: Property): boolean {
+  return Object.keys(extensions).some((name) => !UNDERSTOOD.test(name));
+}
+
+export function usesUnknownExtension({ extensionsUsed = [] }: Gltf): boolean {
+  return extensionsUsed.some((name) => !UNDERSTOOD.test(name));
+}
+
+/** Every whole number inside an unknown extension. Any of them could be the number of an accessor or buffer view. */
+export function numbersInUnknownExtensions(json: Gltf): Set<number> {
+  const numbers = new Set<number>();
+  const pending: [value: unknown, unknown: boolean][] = usesUnknownExtension(json) ? [[json, false]] : [];
+  for (const [value, unknown] of pending) {
+    if (unknown && Number.isInteger(value)) numbers.add(value as number);
+    if (typeof value !== 'object' || value === null) continue;
+    for (const [key, child] of Object.entries(value)) {
+      if (key !== 'extensions' || unknown) pending.push([child, unknown]);
+      else for (const [name, body] of Object.entries(child ?? {})) pending.push([body, !UNDERSTOOD.test(name)]);
+    }
+  }
+  return numbers;
+}
+
+export function declareExtension(json: Gltf, name: string, need: 'required' | 'optional'): void {
+  json.extensionsUsed = [...new Set(json.extensionsUsed).add(name)];
+  if (need === 'required') json.extensionsRequired = [...new Set(json.extensionsRequired).add(name)];
+}
+
+export function undeclareExtensions(json: Gltf, names: string[]): void {
+  for (const list of ['extensionsUsed', 'extensionsRequired'] as const) {
+    const rest = json[list]?.filter((name) => !names.includes(name));
+    json[list] = rest?.length ? rest : undefined;
+  }
+}
+
+/** A copy of `holder` that lacks these extensions. */
+export function withoutExtensions<T extends Property>(holder: T, names: string[]): T {
+  const rest = Object.entries(holder.extensions ?? {}).filter(([name]) => !names.includes(name));
+  return { ...holder, extensions: rest.length > 0 ? Object.fromEntries(rest) : undefined };
+}

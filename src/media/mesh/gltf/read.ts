@@ -1,0 +1,117 @@
+import { KilnError } from '../../../base/errors.ts';
+import { type Allowance, createAllowance } from '../limits.ts';
+import type { Model, ModelImage } from '../model.ts';
+import { checkModel } from './check.ts';
+import type { Container } from './container.ts';
+import {
+  DRACO,
+  MESHOPT_NAMES,
+  numbersInUnknownExtensions,
+  undeclareExtensions,
+  withoutExtensions,
+} from './extensions.ts';
+import { readAccessor, type View } from './read-accessor.ts';
+import type { StoredGltf, StoredView } from './schema.ts';
+import { decodeDataUri, decodeFileUri, isDataUri } from './uri.ts';
+
+/** How a glTF reaches the files it names. Both take the name with its percent escapes undone. */
+export interface GltfFiles {
+  readBuffer(name: string): Promise<Uint8Array>;
+  /** Returns the image's source path. */
+  findImage(name: string): string | Promise<string>;
+}
+
+interface MeshoptView extends StoredView {
+  byteStride: number;
+  count: number;
+  mode: string;
+  filter?: string;
+}
+
+/** Reads a glTF or GLB, undoing Draco and meshopt compression. Every number in the result refers to something. */
+export async function readGltf({ json: stored, binary }: Container, files: GltfFiles): Promise<Model> {
+  const { accessors = [], bufferViews = [], buffers = [], ...json } = stored;
+  const allow = createAllowance();
+  const contents: (Uint8Array | undefined)[] = [];
+  for (const { uri } of buffers) {
+    if (uri === undefined) contents.push(contents.length === 0 ? binary : undefined);
+    else contents.push(isDataUri(uri) ? decodeDataUri(uri) : await files.readBuffer(decodeFileUri(uri)));
+  }
+  const views = await readViews(stored, contents, allow);
+  const model: Model = {
+    json,
+    accessors: accessors.map((accessor, number) => readAccessor(accessor, number, views, allow)),
+    images: await readImages(stored, views, files),
+  };
+  if (json.meshes?.some((mesh) => mesh.primitives.some((primitive) => primitive.extensions?.[DRACO]))) {
+    await (await import('./draco-decode.ts')).decodeDraco(model, views);
+  }
+  const mentioned = [...numbersInUnknownExtensions(stored)].sort((a, b) => a - b);
+  if (mentioned.length > 0) {
+    const pinView = (number: number) => ({
+      view: withoutExtensions(bufferViews[number], MESHOPT_NAMES),
+      bytes: views[number].bytes,
+    });
+    model.pinned = {
+      accessors: mentioned.filter((number) => accessors[number]),
+      views: new Map(mentioned.filter((number) => views[number]).map((number) => [number, pinView(number)])),
+    };
+  }
+  undeclareExtensions(json, [DRACO, ...MESHOPT_NAMES]);
+  json.images &&= json.images.map(({ uri: _uri, bufferView: _view, ...image }) => image);
+  checkModel(model);
+  return model;
+}
+
+async function readViews(
+  { bufferViews = [], buffers = [] }: StoredGltf,
+  contents: (Uint8Array | undefined)[],
+  allow: Allowance,
+): Promise<View[]> {
+  const views: View[] = [];
+  const slice = ({ buffer, byteOffset = 0, byteLength }: StoredView) => {
+    const bytes = contents[buffer];
+    if (!bytes) throw new KilnError(`buffer view ${views.length} uses buffer ${buffer}, which has no data`);
+    if (!(byteOffset >= 0 && byteLength >= 0 && byteOffset + byteLength <= bytes.length)) {
+      const { uri } = buffers[buffer];
+      const name = uri === undefined || isDataUri(uri) ? buffer : `"${decodeFileUri(uri)}"`;
+      throw new KilnError(`buffer ${name} ends early: buffer view ${views.length} lies outside it`);
+    }
+    return bytes.subarray(byteOffset, byteOffset + byteLength);
+  };
+  for (const view of bufferViews) {
+    const packed = view.extensions && MESHOPT_NAMES.map((name) => view.extensions?.[name]).find(Boolean);
+    const meshopt = packed as MeshoptView | undefined;
+    const bytes = meshopt ? await decodeMeshopt(meshopt, slice(meshopt), allow) : slice(view);
+    views.push({ bytes, stride: view.byteStride });
+  }
+  return views;
+}
+
+async function decodeMeshopt(view: MeshoptView, packed: Uint8Array, allow: Allowance): Promise<Uint8Array> {
+  const { count, byteStride, mode, filter } = view;
+  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+  await MeshoptDecoder.ready;
+  allow(count * byteStride);
+  const bytes = new Uint8Array(count * byteStride);
+  const fits =
+    mode === 'ATTRIBUTES' ? byteStride > 0 && byteStride % 4 === 0 && byteStride <= 256 : [2, 4].includes(byteStride);
+  try {
+    if (!fits || (mode === 'TRIANGLES' && count % 3 !== 0)) throw new RangeError('impossible stride or count');
+    MeshoptDecoder.decodeGltfBuffer(bytes, count, byteStride, packed, mode, filter);
+  } catch (cause) {
+    throw new KilnError('the meshopt-compressed data is damaged', { cause });
+  }
+  return bytes;
+}
+
+async function readImages({ images = [] }: StoredGltf, views: View[], files: GltfFiles): Promise<ModelImage[]> {
+  const found: ModelImage[] = [];
+  for (const { uri, bufferView = -1 } of images) {
+    if (uri !== undefined) {
+      found.push(isDataUri(uri) ? { bytes: decodeDataUri(uri) } : { path: await files.findImage(decodeFileUri(uri)) });
+    } else if (views[bufferView]) found.push({ bytes: views[bufferView].bytes });
+    else throw new KilnError(`image ${found.length} has neither a URI nor a buffer view`);
+  }
+  return found;
+}

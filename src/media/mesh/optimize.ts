@@ -1,0 +1,28 @@
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
+import { floatsOf } from './accessor.ts';
+import { compact, type Geometry } from './geometry.ts';
+import { Mode } from './gltf/schema.ts';
+import { sortForOverdraw } from './overdraw.ts';
+
+await MeshoptEncoder.ready;
+
+/** `speed` orders for the vertex cache and overdraw. `size` gives up a little of that for better compression. */
+export type OptimizeGoal = 'speed' | 'size';
+
+/** Reorders a triangle list and its vertices for drawing. Other modes only have their vertices reordered. */
+export function optimize(geometry: Geometry, goal: OptimizeGoal = 'speed'): Geometry {
+  return compact({ ...geometry, indices: optimizedIndices(geometry, goal) });
+}
+
+/** The triangles in drawing order, with the vertices' numbers unchanged. */
+export function optimizedIndices(geometry: Geometry, goal: OptimizeGoal = 'speed'): Uint32Array {
+  if (geometry.mode !== Mode.triangles || geometry.indices.length === 0) return geometry.indices;
+  const indices = geometry.indices.slice();
+  // The library renumbers the vertices as well, which has to be undone.
+  const [newNumbers, used] = MeshoptEncoder.reorderMesh(indices, true, goal === 'size');
+  const oldNumbers = new Uint32Array(used);
+  for (let old = 0; old < newNumbers.length; old++) if (newNumbers[old] < used) oldNumbers[newNumbers[old]] = old;
+  for (let i = 0; i < indices.length; i++) indices[i] = oldNumbers[indices[i]];
+  const { POSITION } = geometry.attributes;
+  return goal === 'speed' && POSITION ? sortForOverdraw(indices, floatsOf(POSITION)) : indices;
+}

@@ -1,0 +1,40 @@
+import { MeshoptTangents } from 'meshoptimizer/tangents';
+import { floatsOf, gather, rowsOf } from './accessor.ts';
+import { type Geometry, renumber, withVertices } from './geometry.ts';
+import { Mode } from './gltf/schema.ts';
+import { generateNormals } from './normals.ts';
+import { triangulate } from './triangulate.ts';
+import { normalizeVectors } from './vectors.ts';
+import { firstEqualRows, lookUp } from './weld.ts';
+
+await MeshoptTangents.ready;
+
+/**
+ * Adds MikkTSpace tangents for one set of texture coordinates, splitting vertices at mirror seams.
+ * Geometry that has tangents, or has no triangles or no such coordinates, is returned as it is.
+ */
+export function generateTangents(source: Geometry, texCoord = 0): Geometry {
+  const uvName = `TEXCOORD_${texCoord}`;
+  const { TANGENT, POSITION, [uvName]: uvs } = source.attributes;
+  if (TANGENT || !POSITION || !uvs || source.mode < Mode.triangles) return source;
+  const geometry = triangulate(generateNormals(source));
+  const { attributes, indices } = geometry;
+  const array = MeshoptTangents.generateTangents(
+    indices,
+    floatsOf(attributes.POSITION),
+    3,
+    floatsOf(attributes.NORMAL),
+    3,
+    floatsOf(attributes[uvName]),
+    2,
+    ['Compatible'],
+  );
+  // MikkTSpace has V running up the image and glTF has it running down, which flips the bitangent.
+  for (let w = 3; w < array.length; w += 4) array[w] = array[w] < 0 ? 1 : -1;
+  const perCorner = { array: normalizeVectors(array, 4), type: 'VEC4' } as const;
+  const equalCorners = firstEqualRows([{ words: indices, width: 1 }, rowsOf(perCorner)], indices.length);
+  const corners = renumber(equalCorners, indices.length);
+  const result = withVertices(geometry, lookUp(indices, corners.order), corners.indices);
+  result.attributes.TANGENT = gather(perCorner, corners.order);
+  return result;
+}

@@ -1,0 +1,60 @@
+import { KilnError } from '../../base/errors.ts';
+import { splitPath } from '../../base/paths.ts';
+import { didYouMean } from '../../base/text.ts';
+import type { ReadContext } from '../../plugin/plugin.ts';
+
+/** Where exporters and artists usually put a model's textures, relative to it. */
+const USUAL_FOLDERS = ['textures/', '../textures/', '../'];
+const ABSOLUTE = /^([a-z][a-z\d+.-]*:|[\\/])/i;
+
+/** The source that a glTF's URI names. A URI is exact, so a near miss is an error, with a hint. */
+export async function findExact(context: ReadContext, what: string, reference: string): Promise<string> {
+  if (ABSOLUTE.test(reference)) {
+    throw new KilnError(`${what} "${reference}" is not a relative path; put the file in the source folder`);
+  }
+  const path = context.locate(reference);
+  if (context.exists(path)) return path;
+  const { folder, name } = splitPath(path);
+  const near = await context.list([anyCase(path), folder ? `${anyCase(folder)}/*` : '*']);
+  const hint = didYouMean(
+    name,
+    near.map((other) => splitPath(other).name).filter((other) => other !== name),
+    2,
+  );
+  throw new KilnError(`${what} "${reference}" not found${hint || didYouMean(path, near, 0)}`);
+}
+
+/**
+ * The source that an OBJ, MTL or FBX names. These hold paths from the artist's machine, so ever shorter tails of the
+ * path are tried beside the file `from`, then the usual folders; each as written first, then in any letter case.
+ */
+export async function findLoose(context: ReadContext, what: string, reference: string, from: string): Promise<string> {
+  const parts = reference.split(/[\\/]+/);
+  const tails = parts.map((_, start) => parts.slice(start).join('/')).filter((tail) => tail && !ABSOLUTE.test(tail));
+  for (const candidate of [...tails, ...USUAL_FOLDERS.map((folder) => folder + parts.at(-1))]) {
+    const path = locateInside(context, candidate, from);
+    if (path === undefined) continue;
+    if (context.exists(path)) return path;
+    const matches = (await context.list(anyCase(path))).filter((other) => other.toLowerCase() === path.toLowerCase());
+    if (matches.length === 1) return matches[0];
+  }
+  throw new KilnError(
+    `${what} "${reference}" not found; ${from} needs it beside itself or in a "textures" folder there`,
+  );
+}
+
+function locateInside(context: ReadContext, reference: string, from: string): string | undefined {
+  try {
+    return context.locate(reference, from);
+  } catch (error) {
+    if (error instanceof KilnError) return undefined;
+    throw error;
+  }
+}
+
+/** A glob for a path in any letter case. It may match a little more, as it has `?` for whatever needs escaping. */
+function anyCase(path: string): string {
+  return path.replace(/[^\d/._ -]/g, (letter) =>
+    /[a-z]/i.test(letter) ? `[${letter.toLowerCase()}${letter.toUpperCase()}]` : '?',
+  );
+}
