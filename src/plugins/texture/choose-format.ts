@@ -1,4 +1,5 @@
 import { formatOfExtension, IMAGE_FORMATS, type ImageFormat, type WritableFormat } from '../../media/image/formats.ts';
+import { gpuExtensions } from './gpu-settings.ts';
 import { forReader, type TextureSettings } from './settings.ts';
 
 const NOT_LOADED_BY_ENGINES: ImageFormat[] = ['tga', 'bmp', 'tiff'];
@@ -19,9 +20,11 @@ export function writableFormat(format: ImageFormat): WritableFormat {
 /** Every extension that a source may be converted to. Which one it gets can depend on its pixels. */
 export function possibleExtensions(extension: string, requested: TextureSettings): string[] {
   const settings = forReader(requested);
+  const compressed = gpuExtensions(settings);
+  if (compressed.length > 0 && !settings.spare) return compressed;
   const source = formatOfExtension(extension) ?? 'png';
   const wanted = wantedFormat(source, settings);
   const formats = new Set<ImageFormat>([wanted, writableFormat(wanted)]);
   if (settings.spare || wanted === 'jpg') formats.add('png');
-  return [...formats].map((format) => (format === source ? extension : IMAGE_FORMATS[format][0]));
+  return [...compressed, ...[...formats].map((format) => (format === source ? extension : IMAGE_FORMATS[format][0]))];
 }

@@ -5,6 +5,7 @@ import type { Role } from '../../media/image/light.ts';
 import { hasFewColors } from '../../media/image/traits.ts';
 import { wantedFormat, writableFormat } from './choose-format.ts';
 import { type Conversion, ignoresProfile, loadPixels, makeLevels, type Pixels } from './prepare.ts';
+import { statedRole } from './role.ts';
 
 export interface Converted {
   format: WritableFormat;
@@ -24,17 +25,33 @@ export function isDelicate({ info, settings }: Conversion, { image }: Pixels): b
 }
 
 /** Whether a reader that ignores tags would show the source file as it is meant. */
-export function isPlain({ info, settings }: Conversion, role: Role): boolean {
-  return !info.turned && !info.cmyk && info.frames === 1 && (!info.profiled || ignoresProfile(settings, role));
+function isPlain({ info, settings }: Conversion, role: Role): boolean {
+  return !info.turned && !info.cmyk && (!info.profiled || ignoresProfile(settings, role));
+}
+
+/** Whether the settings ask for nothing that the source file is not already. */
+export function isSatisfied(conversion: Conversion): boolean {
+  const { info, settings, variants, hint } = conversion;
+  const changesAlpha = (settings.alpha_bleed || settings.premultiply) && info.format !== 'jpg';
+  const dropsFrames = info.frames > 1 && settings.frames === 'first' && settings.reader !== 'gltf';
+  return (
+    wantedFormat(info.format, settings) === info.format &&
+    variants.every(({ scale, width, height }) => scale === 1 && width === info.width && height === info.height) &&
+    !settings.generate_mipmaps &&
+    !changesAlpha &&
+    !dropsFrames &&
+    (info.depth === 8 || settings.bit_depth === 'keep') &&
+    (settings.output_format === 'keep' || isPlain(conversion, statedRole(settings) ?? hint))
+  );
 }
 
 function chooseCoding(conversion: Conversion, pixels: Pixels): { format: WritableFormat; lossless: boolean } {
-  const { info, settings, sizes } = conversion;
+  const { info, settings, variants } = conversion;
   const format = writableFormat(wantedFormat(info.format, settings));
   if (format === 'png' || format === 'bmp') return { format, lossless: true };
   const mustKeepAlpha = settings.spare || settings.reader !== 'any';
   if (format === 'jpg' && mustKeepAlpha && !isOpaque(pixels.image)) return { format: 'png', lossless: true };
-  const fits = sizes.every((size) => fitsFormat(size, format));
+  const fits = variants.every((size) => fitsFormat(size, format));
   const spared = settings.spare && (!fits || pixels.role !== 'color' || isDelicate(conversion, pixels));
   if (!spared) return { format, lossless: settings.lossless || (settings.output_format === 'keep' && !info.lossy) };
   if (info.format === 'jpg') return { format: 'jpg', lossless: false };
@@ -43,9 +60,9 @@ function chooseCoding(conversion: Conversion, pixels: Pixels): { format: Writabl
 }
 
 /** Makes every plain image file of a texture. */
-export async function convert(conversion: Conversion, loaded?: Pixels): Promise<Converted> {
-  const { source, info, settings, sizes } = conversion;
-  const pixels = loaded ?? (await loadPixels(conversion));
+export async function convert(conversion: Conversion): Promise<Converted> {
+  const { source, info, settings, variants } = conversion;
+  const pixels = await loadPixels(conversion);
   const { format, lossless } = chooseCoding(conversion, pixels);
   const options: EncodeOptions = {
     format,
@@ -56,9 +73,10 @@ export async function convert(conversion: Conversion, loaded?: Pixels): Promise<
     independentChannels: pixels.role !== 'color',
     exact: settings.alpha_bleed || settings.premultiply,
   };
-  const reusable = source instanceof Uint8Array && format === info.format && isPlain(conversion, pixels.role);
+  const reusable =
+    source instanceof Uint8Array && format === info.format && info.frames === 1 && isPlain(conversion, pixels.role);
   const files = [];
-  for (const size of sizes) {
+  for (const size of variants) {
     const levels = await makeLevels(conversion, pixels, size);
     const encoded = levels.map((level) => (reusable && level === pixels.image ? null : encodeImage(level, options)));
     files.push(await Promise.all(encoded));

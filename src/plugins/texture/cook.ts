@@ -1,15 +1,19 @@
 import type { PathParts } from '../../base/paths.ts';
-import { formatName, IMAGE_FORMATS, type ImageFormat, type ImageInfo } from '../../media/image/formats.ts';
+import { formatName, IMAGE_FORMATS, type ImageInfo } from '../../media/image/formats.ts';
 import type { Image, Size } from '../../media/image/image.ts';
 import { probeImage } from '../../media/image/probe.ts';
 import { fitWithin, scaledSize } from '../../media/image/resize.ts';
 import type { Context } from '../../plugin/plugin.ts';
 import { wantedFormat } from './choose-format.ts';
-import { convert, isPlain } from './convert.ts';
+import { convert, isSatisfied } from './convert.ts';
+import { type EmittedTexture, type EncodedTexture, textureFile, type Variant } from './files.ts';
+import { compressionsOf } from './gpu-settings.ts';
 import type { Conversion } from './prepare.ts';
-import { roleHint, statedRole } from './role.ts';
+import { roleHint } from './role.ts';
 import { forReader, type TextureSettings } from './settings.ts';
 import { convertStep } from './steps.ts';
+
+export type { EmittedTexture, EncodedTexture, TextureFile, TextureMeta } from './files.ts';
 
 /** An image file's contents with its extension (such as `.png`), or decoded pixels. */
 export type TextureSource = { bytes: Uint8Array; extension: string } | Image;
@@ -21,42 +25,8 @@ export interface TextureOptions {
   origin?: Pick<PathParts, 'name' | 'stem'>;
 }
 
-export interface TextureFile extends Size {
-  bytes: Uint8Array;
-  /** What goes between the stem and the extension: nothing, `_mip1`, `@0.5x` or `@0.5x_mip1`. */
-  suffix: string;
-  scale: number;
-  mip: number;
-}
-
-export type TextureMeta = {
-  /** Of the main file. */
-  width: number;
-  height: number;
-  format: ImageFormat | 'ktx2';
-  /** The number of levels, the full size included. */
-  mips?: number;
-  scales?: number[];
-  frames?: number;
-  premultiplied?: boolean;
-};
-
-export interface EncodedTexture {
-  /** With its dot, in lower case. */
-  extension: string;
-  /** The main file first. Each scale is followed by its mips. */
-  files: TextureFile[];
-  meta: TextureMeta;
-  /** The source's size. */
-  original: Size;
-}
-
-export interface EmittedTexture extends EncodedTexture {
-  /** `name` is the final name, as `context.emit` returns it. */
-  files: (TextureFile & { name: string })[];
-}
-
 type CookContext = Pick<Context, 'step' | 'warn'>;
+type Cooked = Pick<EncodedTexture, 'files' | 'meta'>;
 
 /** Below this, a step's round trip costs more than the work. */
 const STEP_PIXELS = 256 * 256;
@@ -65,19 +35,12 @@ function infoOfPixels({ width, height, data }: Image): ImageInfo {
   return { format: 'png', width, height, depth: data instanceof Uint8Array ? 8 : 16, frames: 1 };
 }
 
-/** Whether the settings ask for nothing that the source file is not already. */
-function isSatisfied(conversion: Conversion): boolean {
-  const { info, settings, sizes, hint } = conversion;
-  const changesAlpha = (settings.alpha_bleed || settings.premultiply) && info.format !== 'jpg';
-  return (
-    wantedFormat(info.format, settings) === info.format &&
-    sizes.every(({ width, height }) => width === info.width && height === info.height) &&
-    !settings.generate_mipmaps &&
-    !changesAlpha &&
-    (info.depth === 8 || settings.bit_depth === 'keep') &&
-    (settings.output_format === 'keep' || info.frames > 1 || isPlain(conversion, statedRole(settings) ?? hint)) &&
-    (info.frames === 1 || settings.frames === 'all' || settings.reader === 'gltf')
-  );
+/** Scale 1 comes first. Scales are of the image as `max_size` leaves it, and none exceeds that limit. */
+function variantsOf(source: Size, { scales, max_size }: TextureSettings): Variant[] {
+  const limited = (size: Size) => (max_size > 0 ? fitWithin(size, max_size) : size);
+  return scales
+    .toSorted((a, b) => Number(b === 1) - Number(a === 1))
+    .map((scale) => ({ scale, ...limited(scaledSize(limited(source), scale)) }));
 }
 
 /** PNG from pixels stays here: its strips already spread over threads, and hashing the pixels would slow it. */
@@ -87,28 +50,62 @@ function isCostly({ source, info, settings }: Conversion): boolean {
   return info.width * info.height > STEP_PIXELS && (source instanceof Uint8Array || format !== 'png');
 }
 
-function listFiles(byScale: Uint8Array[][], sizes: Size[], scales: number[]): TextureFile[] {
-  return byScale.flatMap((levels, index) => {
-    const scale = scales[index];
-    const { width, height } = sizes[index];
-    return levels.map((bytes, mip) => {
-      const suffix = `${scale === 1 ? '' : `@${scale}x`}${mip === 0 ? '' : `_mip${mip}`}`;
-      return { bytes, suffix, scale, mip, width: width >> mip || 1, height: height >> mip || 1 };
-    });
-  });
+function passThrough(bytes: Uint8Array, extension: string, { format, width, height, frames }: ImageInfo): Cooked {
+  return {
+    files: [textureFile(bytes, extension, { width, height, scale: 1 })],
+    meta: { width, height, format, ...(frames > 1 && { frames }) },
+  };
 }
 
-function passThrough(
-  bytes: Uint8Array,
-  extension: string,
-  { format, width, height, frames }: ImageInfo,
-): EncodedTexture {
-  return {
-    extension,
-    files: listFiles([[bytes]], [{ width, height }], [1]),
-    meta: { width, height, format, ...(frames > 1 && { frames }) },
-    original: { width, height },
+async function cookPlain(conversion: Conversion, sourceExtension: string, context: CookContext): Promise<Cooked> {
+  const { source, info, settings, variants } = conversion;
+  const extensionOf = (format: ImageInfo['format']) => {
+    const stays = source instanceof Uint8Array && format === info.format && settings.output_format === 'keep';
+    return stays || IMAGE_FORMATS[format].includes(sourceExtension) ? sourceExtension : IMAGE_FORMATS[format][0];
   };
+  if (source instanceof Uint8Array && isSatisfied(conversion)) {
+    if ((info.turned || info.cmyk) && settings.reader !== 'gltf') {
+      const trait = info.cmyk ? 'is CMYK' : 'has an EXIF rotation';
+      context.warn(
+        `the image ${trait}, which browsers apply but many engines do not; output_format = "png" bakes it in`,
+      );
+    }
+    return passThrough(source, extensionOf(info.format), info);
+  }
+
+  const { format, files, lostAlpha } = await (isCostly(conversion)
+    ? context.step(convertStep, conversion)
+    : convert(conversion));
+  if (lostAlpha) context.warn('the image has transparency, which JPEG drops');
+  const extension = extensionOf(format);
+  const { width, height } = variants[0];
+  return {
+    files: files.flatMap((levels, index) =>
+      levels.map((bytes, mip) => textureFile(bytes ?? (source as Uint8Array), extension, variants[index], mip)),
+    ),
+    meta: { width, height, format, ...(settings.generate_mipmaps && { mips: files[0].length }) },
+  };
+}
+
+async function cook(conversion: Conversion, extension: string, context: CookContext): Promise<Cooked> {
+  const { source, info, settings, variants } = conversion;
+  const compressed = compressionsOf(settings).length > 0;
+  if (source instanceof Uint8Array && info.frames > 1 && settings.frames === 'all') {
+    if (!settings.spare && (compressed || !isSatisfied(conversion))) {
+      const what = `the ${formatName(info.format)} has ${info.frames} frames`;
+      context.warn(`${what}, so it is shipped as it is; frames = "first" cooks the first alone`);
+    }
+    return passThrough(source, extension, info);
+  }
+
+  // Mips that were meant for a GPU container do not become loose files.
+  const plain = compressed ? { ...conversion, settings: { ...settings, generate_mipmaps: false } } : conversion;
+  const { files, meta } =
+    (compressed && (await (await import('./compress.ts')).compress(conversion, context))) ||
+    (await cookPlain(plain, extension, context));
+  if (variants.some(({ scale }) => scale !== 1)) meta.scales = variants.map(({ scale }) => scale);
+  if (settings.premultiply) meta.premultiplied = true;
+  return { files, meta };
 }
 
 /**
@@ -119,60 +116,20 @@ export async function encodeTexture(
   input: TextureSource,
   requested: TextureSettings,
   context: CookContext,
-  options: TextureOptions = {},
+  { keepSize, origin }: TextureOptions = {},
 ): Promise<EncodedTexture> {
-  const settings = forReader(options.keepSize ? { ...requested, max_size: 0, scales: [1] } : requested);
-  const file = 'bytes' in input ? { bytes: input.bytes, extension: input.extension.toLowerCase() } : undefined;
-  const info = 'bytes' in input ? await probeImage(input.bytes, input.extension) : infoOfPixels(input);
-  const scales = settings.scales.toSorted((a, b) => Number(b === 1) - Number(a === 1));
-  const limited = (size: Size) => (settings.max_size > 0 ? fitWithin(size, settings.max_size) : size);
-  const sizes = scales.map((scale) => limited(scaledSize(limited(info), scale)));
-  const hint = options.origin ? roleHint(options.origin.stem) : 'color';
-  const conversion = { source: 'bytes' in input ? input.bytes : input, info, hint, settings, sizes };
-  const scaled = scales.length > 1 || scales[0] !== 1;
-  const extensionOf = (format: ImageFormat) => {
-    const named = file && IMAGE_FORMATS[format].includes(file.extension);
-    return named || (file && format === info.format && settings.output_format === 'keep')
-      ? file.extension
-      : IMAGE_FORMATS[format][0];
-  };
-
-  if (file && !scaled && isSatisfied(conversion)) {
-    if ((info.turned || info.cmyk) && settings.reader !== 'gltf') {
-      const trait = info.cmyk ? 'is CMYK' : 'has an EXIF rotation';
-      context.warn(
-        `the image ${trait}, which browsers apply but many engines do not; output_format = "png" bakes it in`,
-      );
-    }
-    return passThrough(file.bytes, extensionOf(info.format), info);
-  }
-  if (file && info.frames > 1 && settings.frames === 'all') {
-    const what = `the ${formatName(info.format)} has ${info.frames} frames`;
-    context.warn(`${what}, so it is shipped as it is; frames = "first" cooks the first alone`);
-    return passThrough(file.bytes, file.extension, info);
-  }
-
-  const { format, files, lostAlpha } = await (isCostly(conversion)
-    ? context.step(convertStep, conversion)
-    : convert(conversion));
-  if (lostAlpha) context.warn('the image has transparency, which JPEG drops');
-  const byScale = files.map((levels) => levels.map((bytes) => bytes ?? (conversion.source as Uint8Array)));
-  return {
-    extension: extensionOf(format),
-    files: listFiles(byScale, sizes, scales),
-    meta: {
-      width: sizes[0].width,
-      height: sizes[0].height,
-      format,
-      ...(settings.generate_mipmaps && { mips: files[0].length }),
-      ...(scaled && { scales }),
-      ...(settings.premultiply && { premultiplied: true }),
-    },
-    original: { width: info.width, height: info.height },
-  };
+  const settings = forReader(keepSize ? { ...requested, max_size: 0, scales: [1] } : requested);
+  const [source, extension, info] =
+    'bytes' in input
+      ? [input.bytes, input.extension.toLowerCase(), await probeImage(input.bytes, input.extension)]
+      : [{ width: input.width, height: input.height, data: input.data }, '.png', infoOfPixels(input)];
+  const hint = origin ? roleHint(origin.stem) : 'color';
+  const conversion = { source, info, hint, settings, variants: variantsOf(info, settings) };
+  const { files, meta } = await cook(conversion, extension, context);
+  return { extension: files[0].extension, files, meta, original: { width: info.width, height: info.height } };
 }
 
-/** `encodeTexture`, then emits each file as `stem`, its suffix and the extension. It does not call `describe`. */
+/** `encodeTexture`, then emits each file as `stem`, its suffix and its extension. It does not call `describe`. */
 export async function emitTexture(
   stem: string,
   input: TextureSource,
@@ -183,13 +140,10 @@ export async function emitTexture(
   const texture = await encodeTexture(input, settings, context, options);
   const { origin } = options;
   const ownExtension = origin?.name.slice(origin.stem.length);
-  const [start, end] =
-    origin && ownExtension?.toLowerCase() === texture.extension
-      ? [origin.stem, ownExtension]
-      : [stem, texture.extension];
-  const files = texture.files.map((file) => ({
-    ...file,
-    name: context.emit(`${start}${file.suffix}${end}`, file.bytes),
-  }));
+  const files = texture.files.map((file) => {
+    const keepsName = origin && ownExtension?.toLowerCase() === file.extension;
+    const name = keepsName ? `${origin.stem}${file.suffix}${ownExtension}` : `${stem}${file.suffix}${file.extension}`;
+    return { ...file, name: context.emit(name, file.bytes) };
+  });
   return { ...texture, files };
 }

@@ -14,6 +14,8 @@ export const texture = definePlugin<TextureSettings>({
   settings: textureSettings,
   presets: {
     web: { output_format: 'webp', quality: 85, spare: true },
+    desktop: { compression: 'bc7', generate_mipmaps: true, spare: true },
+    mobile: { compression: 'astc', generate_mipmaps: true, max_size: 2048, spare: true },
     dev: { effort: 'fast' },
   },
   steps: textureSteps,

@@ -6,6 +6,7 @@ import type { Role } from '../../media/image/light.ts';
 import { checkSize } from '../../media/image/limits.ts';
 import { mipChain } from '../../media/image/mips.ts';
 import { resizeImage } from '../../media/image/resize.ts';
+import type { Variant } from './files.ts';
 import { roleOf, statedRole } from './role.ts';
 import type { TextureSettings } from './settings.ts';
 
@@ -15,8 +16,7 @@ export interface Conversion {
   info: ImageInfo;
   hint: Role;
   settings: TextureSettings;
-  /** One for each scale. */
-  sizes: Size[];
+  variants: Variant[];
 }
 
 export interface Pixels {

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { compressionsOf, gpuEntries } from './gpu-settings.ts';
 
 const between = (low: number, high: number) => v.pipe(v.number(), v.minValue(low), v.maxValue(high));
 const percent = v.pipe(between(1, 100), v.integer());
@@ -9,7 +10,7 @@ export const textureSettings = v.object({
   quality: v.optional(percent, 80),
   jpg_quality: v.optional(percent, 90),
   lossless: v.optional(v.boolean(), false),
-  effort: v.optional(v.picklist(['fast', 'best']), 'fast'),
+  ...gpuEntries,
   /** Keeps lossy coding away from the images that it would ruin. */
   spare: v.optional(v.boolean(), false),
   /** 0 is no limit. */
@@ -45,7 +46,18 @@ export type TextureSettings = v.InferOutput<typeof textureSettings>;
 /** The settings, less whatever the image's reader could not load. */
 export function forReader(settings: TextureSettings): TextureSettings {
   if (settings.reader === 'any') return settings;
-  const oneFile = { ...settings, scales: [1], generate_mipmaps: false };
-  if (settings.reader === 'sheet') return { ...oneFile, max_size: 0 };
-  return { ...oneFile, premultiply: false, frames: 'first' };
+  if (settings.reader === 'sheet') {
+    return { ...settings, max_size: 0, scales: [1], generate_mipmaps: false, compression: 'none' };
+  }
+  const compressed = compressionsOf(settings).length > 0;
+  return {
+    ...settings,
+    scales: [1],
+    premultiply: false,
+    frames: 'first',
+    compression: compressed ? 'basisu' : 'none',
+    container: 'ktx2',
+    // A GPU cannot make the mips of a compressed texture, and glTF has no way to name loose ones.
+    generate_mipmaps: compressed,
+  };
 }

@@ -1,4 +1,5 @@
 import { defineStep, type Step } from '../../plugin/step.ts';
+import { gpuSteps } from './gpu-steps.ts';
 import type { Conversion } from './prepare.ts';
 
 export const convertStep = defineStep({
@@ -7,4 +8,4 @@ export const convertStep = defineStep({
 });
 
 /** The steps behind `encodeTexture` and `emitTexture`. */
-export const textureSteps: Step<never, unknown>[] = [convertStep];
+export const textureSteps: Step<never, unknown>[] = [convertStep, ...gpuSteps];
