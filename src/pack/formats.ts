@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { KilnError, UsageError } from '../base/errors.ts';
 import { splitPath } from '../base/paths.ts';
+import { contentPak } from './content-pak.ts';
 import { fbap } from './fbap.ts';
 import type { InputFile } from './file.ts';
 import { forgepak } from './forgepak.ts';
@@ -8,7 +9,7 @@ import type { PackFormat } from './format.ts';
 import { kpak } from './kpak.ts';
 import { zip } from './zip.ts';
 
-const FORMATS: PackFormat[] = [kpak, forgepak, fbap, zip];
+const FORMATS: PackFormat[] = [kpak, forgepak, fbap, zip, contentPak];
 const SIGNATURE_SIZE = 8;
 
 const extensions = () => [...new Set(FORMATS.map(({ extension }) => extension))].join(', ');
