@@ -1,0 +1,96 @@
+import { alignUp } from '../../base/bytes.ts';
+import { once } from '../../base/once.ts';
+import { loadKernel, reserveMemory } from '../kernel.ts';
+import { framesOf, type Sound, silentChannels } from './sound.ts';
+
+/** Windowed-sinc weights, one row for each position between two input samples. */
+interface FilterBank {
+  up: number;
+  down: number;
+  phases: number;
+  taps: number;
+  weights: Float32Array;
+}
+
+// Flat to 83% of the lower Nyquist frequency, and about 90 dB down beyond it.
+const TAPS = 64;
+const CUTOFF = 0.91;
+const KAISER_BETA = 9;
+/** Odd ratios, such as 44,100 to 44,101, take the nearest of this many rows. */
+const MAX_PHASES = 4096;
+const MAX_BANKS = 16;
+/** Kept small so that the kernel is called often, and so is soon replaced by its optimised form. */
+const BLOCK = 2048;
+
+const kernel = once(() => loadKernel<{ convolve(...values: number[]): void }>('resample'));
+const banks = new Map<string, FilterBank>();
+
+const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
+
+function bessel(x: number): number {
+  let sum = 1;
+  for (let k = 1, term = 1; term > 1e-8 * sum; k++) {
+    term *= (x * x) / (4 * k * k);
+    sum += term;
+  }
+  return sum;
+}
+
+function designBank(from: number, to: number): FilterBank {
+  const divisor = greatestDivisor(from, to);
+  const up = to / divisor;
+  const stretch = Math.max(1, from / to);
+  const taps = alignUp(TAPS * stretch, 8);
+  const phases = Math.min(up, Math.ceil(MAX_PHASES / stretch));
+  const weights = new Float32Array(phases * taps);
+  const scale = CUTOFF / stretch / bessel(KAISER_BETA);
+  for (let index = 0; index < weights.length; index++) {
+    const distance = (index % taps) - (taps / 2 - 1) - Math.floor(index / taps) / phases;
+    const angle = (Math.PI * distance * CUTOFF) / stretch;
+    const window = bessel(KAISER_BETA * Math.sqrt(1 - ((2 * distance) / taps) ** 2));
+    weights[index] = (angle === 0 ? 1 : Math.sin(angle) / angle) * window * scale;
+  }
+  return { up, down: from / divisor, phases, taps, weights };
+}
+
+function bankFor(from: number, to: number): FilterBank {
+  const key = `${from}:${to}`;
+  const bank = banks.get(key) ?? designBank(from, to);
+  if (banks.size > MAX_BANKS) banks.clear();
+  banks.set(key, bank);
+  return bank;
+}
+
+function filter(source: Float32Array, target: Float32Array, { up, down, phases, taps, weights }: FilterBank): void {
+  const span = Math.ceil((BLOCK * down) / up) + taps + 1;
+  const memory = new Float32Array(reserveMemory(kernel(), 4 * (weights.length + BLOCK + span)));
+  const output = memory.subarray(weights.length, weights.length + BLOCK);
+  const input = memory.subarray(weights.length + BLOCK, weights.length + BLOCK + span);
+  memory.set(weights);
+  for (let frame = 0; frame < target.length; frame += BLOCK) {
+    const count = Math.min(BLOCK, target.length - frame);
+    const first = Math.floor((frame * down) / up) - (taps / 2 - 1);
+    input.fill(0).set(source.subarray(Math.max(0, first), first + span), Math.max(0, -first));
+    kernel().convolve(input.byteOffset, output.byteOffset, count, 0, phases, taps, up, down, (frame * down) % up);
+    target.set(output.subarray(0, count), frame);
+  }
+}
+
+/** The length and loop that a sound has at another rate. */
+export function resampledTiming(sound: Sound, sampleRate: number): { frames: number; loop: Sound['loop'] } {
+  const scale = (frame: number) => Math.round((frame * sampleRate) / sound.sampleRate);
+  const frames = Math.max(1, scale(framesOf(sound)));
+  if (!sound.loop) return { frames, loop: undefined };
+  const start = Math.min(frames - 1, scale(sound.loop.start));
+  return { frames, loop: { start, end: Math.max(start + 1, scale(sound.loop.end)) } };
+}
+
+/** The same sound at another rate, with no delay added. Loop points move to the nearest frame. */
+export function resample(sound: Sound, sampleRate: number): Sound {
+  if (sampleRate === sound.sampleRate) return sound;
+  const { frames, loop } = resampledTiming(sound, sampleRate);
+  const channels = silentChannels(sound.channels.length, frames);
+  const bank = bankFor(sound.sampleRate, sampleRate);
+  for (const [channel, source] of sound.channels.entries()) filter(source, channels[channel], bank);
+  return { sampleRate, channels, loop };
+}
