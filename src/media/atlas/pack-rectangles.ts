@@ -1,10 +1,15 @@
 import { alignUp } from '../../base/bytes.ts';
 import { KilnError } from '../../base/errors.ts';
+import type { Size } from '../image/image.ts';
 import { Skyline } from './skyline.ts';
 
-export interface Size {
-  width: number;
-  height: number;
+export type { Size };
+
+export interface Rectangle extends Size {
+  /** It may not be rotated. */
+  upright?: boolean;
+  /** Rectangles of one group share a page, unless they are too many for one. */
+  group?: number;
 }
 
 export interface PackOptions {
@@ -39,6 +44,7 @@ export interface Packing {
 interface Box extends Size {
   index: number;
   rotated: boolean;
+  group?: number;
 }
 
 interface Page extends Size {
@@ -82,31 +88,61 @@ function fillPage(boxes: Box[], width: number, options: Required<PackOptions>): 
   return { ...page, width: roundSide(page.width, options), height: roundSide(page.height, options) };
 }
 
+/** Takes as many whole groups as fit, tallest first, and fills the gaps with loose boxes. */
+function fillWithGroups(boxes: Box[], options: Required<PackOptions>): Page {
+  const limit = longestSide(options);
+  if (boxes.every(({ group }) => group === undefined)) return fillPage(boxes, limit, options);
+  const groupRanks = new Map<number | Box, number>();
+  const ranks = boxes.map((box, index) => {
+    const key = box.group ?? box;
+    if (!groupRanks.has(key)) groupRanks.set(key, index);
+    return groupRanks.get(key) as number;
+  });
+  const before = (rank: number) => boxes.filter((_, index) => ranks[index] < rank);
+  // The first group is taken even if it overflows, so that every page makes progress.
+  let taken = 1;
+  for (let tooMany = boxes.length + 1; tooMany - taken > 1; ) {
+    const middle = (taken + tooMany) >> 1;
+    if (fillPage(before(middle), limit, options).left.length === 0) taken = middle;
+    else tooMany = middle;
+  }
+  const loose = boxes.filter((box, index) => ranks[index] >= taken && box.group === undefined);
+  const page = fillPage([...before(taken), ...loose], limit, options);
+  const placed = new Set(page.placed.map(({ box }) => box));
+  return { ...page, left: boxes.filter((box) => !placed.has(box)) };
+}
+
 /** The smallest page found that takes every box, or else a full page. */
 function nextPage(boxes: Box[], options: Required<PackOptions>): Page {
   const limit = longestSide(options);
   const side = Math.sqrt(boxes.reduce((sum, box) => sum + area(box), 0));
-  if (side > limit + options.padding) return fillPage(boxes, limit, options);
+  if (side > limit + options.padding) return fillWithGroups(boxes, options);
   const widest = boxes.reduce((most, box) => Math.max(most, box.width - options.padding), 0);
   const edges = 2 * options.border;
   const widths = [...WIDTH_FACTORS, ...(options.powerOfTwo ? [0.5, 2] : [])].map((factor) =>
     Math.min(limit, roundSide(Math.max(widest, Math.ceil(side * factor)) + edges, options) - edges),
   );
   let best: Page | undefined;
-  for (const width of new Set(widths)) {
+  for (const width of new Set([...widths, limit])) {
+    // The full width gives a needlessly flat page, so it is the last resort.
+    if (best && !widths.includes(width)) break;
     const page = fillPage(boxes, width, options);
     if (page.left.length === 0 && (!best || area(page) < area(best))) best = page;
   }
-  return best ?? fillPage(boxes, limit, options);
+  return best ?? fillWithGroups(boxes, options);
 }
 
-function fillPages(sizes: readonly Size[], turns: (size: Size) => boolean, options: Required<PackOptions>): Page[] {
+function fillPages(
+  sizes: readonly Rectangle[],
+  turns: (size: Size) => boolean,
+  options: Required<PackOptions>,
+): Page[] {
   let boxes = sizes.flatMap((size, index): Box[] => {
     if (area(size) === 0) return [];
-    const rotated = turns(size);
+    const rotated = !size.upright && turns(size);
     const width = (rotated ? size.height : size.width) + options.padding;
     const height = (rotated ? size.width : size.height) + options.padding;
-    return [{ index, rotated, width, height }];
+    return [{ index, rotated, width, height, group: size.group }];
   });
   // The sort is stable, so the frames of an animation stay side by side, where they compress best.
   boxes.sort((a, b) => b.height - a.height || b.width - a.width);
@@ -125,7 +161,7 @@ function fillPages(sizes: readonly Size[], turns: (size: Size) => boolean, optio
  * @example
  * const { pages, placements } = packRectangles(images, { maxSize: 2048, padding: 2 });
  */
-export function packRectangles(sizes: readonly Size[], packOptions: PackOptions): Packing {
+export function packRectangles(sizes: readonly Rectangle[], packOptions: PackOptions): Packing {
   const options = { ...DEFAULTS, ...packOptions };
   const limit = longestSide(options);
   const tooLarge = sizes.find(({ width, height }) => !(Math.max(width, height) <= limit));

@@ -1,3 +1,4 @@
 import type { AnyPlugin } from '../../plugin/plugin.ts';
+import { data } from './plugin.ts';
 
-export const dataPlugins: AnyPlugin[] = [];
+export const dataPlugins: AnyPlugin[] = [data];
