@@ -38,6 +38,16 @@ export function toImage8(image: Image): Image8 {
   return { width, height, data };
 }
 
+/** Each pixel as one number, with red in the low byte and alpha in the high. For reading: it may be a copy. */
+export function pixelWords({ data }: Image8): Int32Array {
+  const aligned = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
+  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
+}
+
+export function isImage8(image: Image): image is Image8 {
+  return image.data.BYTES_PER_ELEMENT === 1;
+}
+
 export function isOpaque(image: Image): boolean {
   const { data } = image;
   const peak = peakOf(image);
@@ -45,11 +55,21 @@ export function isOpaque(image: Image): boolean {
   return true;
 }
 
+function fromRgb8(width: number, height: number, samples: Uint8Array): Image8 {
+  const view = new DataView(samples.buffer, samples.byteOffset, samples.length);
+  const words = new Int32Array(width * height);
+  const last = words.length - 1;
+  for (let pixel = 0; pixel < last; pixel++) words[pixel] = view.getInt32(pixel * 3, true) | 0xff000000;
+  words[last] = view.getUint16(last * 3, true) | (samples[last * 3 + 2] << 16) | 0xff000000;
+  return { width, height, data: new Uint8Array(words.buffer) };
+}
+
 /** Widens grey, grey and alpha, or RGB samples to RGBA. RGBA samples are not copied. */
 export function fromChannels(width: number, height: number, samples: Uint8Array | Uint16Array): Image {
   const channels = samples.length / (width * height);
   const source = { width, height, data: samples };
   if (channels === 4) return source;
+  if (channels === 3 && isImage8(source)) return fromRgb8(width, height, source.data);
   const image = blankLike(source, width, height);
   const { data } = image;
   const peak = peakOf(image);

@@ -1,7 +1,7 @@
-import { promisify } from 'node:util';
-import { constants, crc32, deflate, deflateSync } from 'node:zlib';
-import { ByteWriter } from '../../base/bytes.ts';
+import { constants, crc32, type ZlibOptions } from 'node:zlib';
 import { type Image, isOpaque } from './image.ts';
+import { deflateAtOnce, deflateStrips } from './png-deflate.ts';
+import { type Channels, NO_FILTER, PAETH, packRows, type RowFilter, rowBytes } from './png-rows.ts';
 
 export interface PngOptions {
   /** `best` takes several times as long, for a few percent fewer bytes. Defaults to `fast`. */
@@ -10,41 +10,91 @@ export interface PngOptions {
   grey?: boolean;
 }
 
-/** Writes RGB if the image is opaque, otherwise RGBA, at the image's own depth. */
-export async function encodePng(image: Image, _options: PngOptions = {}): Promise<Uint8Array> {
-  const { width, height, data } = image;
-  const channels = isOpaque(image) ? 3 : 4;
-  const size = data.BYTES_PER_ELEMENT;
-  const rows = new Uint8Array((width * channels * size + 1) * height);
-  for (let y = 0, from = 0, to = 1; y < height; y++, to++) {
-    for (let x = 0; x < width; x++, from += 4) {
-      for (let channel = 0; channel < channels; channel++) {
-        if (size === 2) rows[to++] = data[from + channel] >> 8;
-        rows[to++] = data[from + channel];
-      }
-    }
+interface Method {
+  filter: RowFilter;
+  zlib: ZlibOptions;
+  /** Its size is multiplied by this before methods are compared, so that a slow one must earn its time. */
+  handicap: number;
+}
+
+/** Flat art deflates best unfiltered. Photographs need a filter, after which searching for matches finds little. */
+const METHODS: Record<'fast' | 'best', Method[]> = {
+  fast: [
+    { filter: NO_FILTER, zlib: { level: 6 }, handicap: 1.04 },
+    { filter: PAETH, zlib: { strategy: constants.Z_RLE }, handicap: 1 },
+    { filter: PAETH, zlib: { level: 4 }, handicap: 1.04 },
+  ],
+  best: [
+    { filter: NO_FILTER, zlib: { level: 9 }, handicap: 1 },
+    { filter: PAETH, zlib: { strategy: constants.Z_RLE }, handicap: 1 },
+    { filter: PAETH, zlib: { level: 9 }, handicap: 1 },
+  ],
+};
+
+const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+const COLOR_TYPE_BY_CHANNELS = { 1: 0, 2: 4, 3: 2, 4: 6 };
+const CHUNK_FRAME_BYTES = 12;
+/** Strips are cut by size alone, so the file is the same however many threads there are. */
+const STRIP_BYTES = 2 ** 20;
+const UNSAMPLED_BYTES = 2 ** 17;
+const BAND_ROWS = 4;
+const ROWS_PER_BAND = 128;
+
+/** Tries each method on a few bands of rows. */
+function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 'best'): Method {
+  const { height } = image;
+  const methods = METHODS[effort];
+  if (effort === 'fast' && rowBytes(image, channels) * height <= UNSAMPLED_BYTES) return methods[0];
+  const bands = Math.max(3, Math.floor(height / ROWS_PER_BAND));
+  const rows = effort === 'best' ? 8 * BAND_ROWS : BAND_ROWS;
+  const sample = (filter: RowFilter) =>
+    Buffer.concat(
+      Array.from({ length: bands }, (_, band) => {
+        const top = Math.floor(((band + 0.5) * height) / bands);
+        const end = Math.min(height, Math.floor(((band + 1.5) * height) / bands), top + rows);
+        return packRows(image, channels, filter, top, end);
+      }),
+    );
+  const samples = { [NO_FILTER]: sample(NO_FILTER), [PAETH]: sample(PAETH) };
+  const costs = methods.map(({ filter, zlib, handicap }) => handicap * lengthOf(deflateAtOnce(samples[filter], zlib)));
+  return methods[costs.indexOf(Math.min(...costs))];
+}
+
+function lengthOf(parts: Uint8Array[]): number {
+  return parts.reduce((sum, part) => sum + part.length, 0);
+}
+
+/** Returns where the chunk ends. */
+function writeChunk(file: Buffer, start: number, type: string, parts: Uint8Array[]): number {
+  let end = file.writeUInt32BE(lengthOf(parts), start);
+  end += file.write(type, end, 'latin1');
+  for (const part of parts) {
+    file.set(part, end);
+    end += part.length;
   }
-  const packed =
-    rows.length < 2 ** 18
-      ? deflateSync(rows)
-      : await promisify(deflate)(rows, { chunkSize: constants.Z_DEFAULT_CHUNK * 64 });
-  const writer = new ByteWriter('big', packed.length + 64).u32(0x89504e47).u32(0x0d0a1a0a);
-  const chunk = (type: string, body: Uint8Array) =>
-    writer
-      .u32(body.length)
-      .text(type)
-      .bytes(body)
-      .u32(crc32(body, crc32(type)));
-  chunk(
-    'IHDR',
-    new ByteWriter('big')
-      .u32(width)
-      .u32(height)
-      .u8(size * 8)
-      .u8(channels === 3 ? 2 : 6)
-      .zeros(3)
-      .finish(),
-  );
-  chunk('IDAT', packed);
-  return writer.u32(0).text('IEND').u32(crc32('IEND')).finish();
+  return file.writeUInt32BE(crc32(file.subarray(start + 4, end)), end);
+}
+
+/** Writes the image at its own depth, with alpha only if some pixel needs it. */
+export async function encodePng(image: Image, { effort = 'fast', grey = false }: PngOptions = {}): Promise<Uint8Array> {
+  const { width, height, data } = image;
+  const channels = ((grey ? 1 : 3) + (isOpaque(image) ? 0 : 1)) as Channels;
+  const { filter, zlib } = chooseMethod(image, channels, effort);
+  const stripRows = Math.ceil(STRIP_BYTES / rowBytes(image, channels));
+  const strip = (index: number) =>
+    packRows(image, channels, filter, index * stripRows, Math.min(height, (index + 1) * stripRows));
+  const strips = Math.ceil(height / stripRows);
+  const stream = strips === 1 ? deflateAtOnce(strip(0), zlib) : await deflateStrips(strips, strip, zlib);
+
+  const header = Buffer.alloc(13);
+  header.writeUInt32BE(width, 0);
+  header.writeUInt32BE(height, 4);
+  header[8] = data.BYTES_PER_ELEMENT * 8;
+  header[9] = COLOR_TYPE_BY_CHANNELS[channels];
+  // Not from Node's shared pool: sending a slice of that to another thread would copy all of it.
+  const file = Buffer.allocUnsafeSlow(SIGNATURE.length + 3 * CHUNK_FRAME_BYTES + header.length + lengthOf(stream));
+  file.set(SIGNATURE);
+  const afterHeader = writeChunk(file, SIGNATURE.length, 'IHDR', [header]);
+  writeChunk(file, writeChunk(file, afterHeader, 'IDAT', stream), 'IEND', []);
+  return file;
 }

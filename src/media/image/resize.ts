@@ -1,4 +1,5 @@
-import { blankLike, type Image, peakOf, type Size } from './image.ts';
+import { halve } from './halve.ts';
+import { blankLike, type Image, isImage8, peakOf, type Size } from './image.ts';
 import { LIGHT_STEPS, lightOf8, lightOf16, linearToSrgb, type Role, sampleOfLight } from './light.ts';
 import { checkSize } from './limits.ts';
 
@@ -48,57 +49,86 @@ function footprints(from: number, to: number) {
   return { count, first, weights };
 }
 
-function addRow(sums: Float64Array, image: Image, y: number, share: number, role: Role): void {
+function addColorRow(sums: Float64Array, image: Image, y: number, share: number): void {
   const { data, width } = image;
-  const peak = peakOf(image);
-  const light = role !== 'color' ? undefined : peak === 255 ? lightOf8() : lightOf16();
-  for (let from = y * width * 4, to = 0; to < sums.length; from += 4, to += SUMS) {
+  const light = isImage8(image) ? lightOf8() : lightOf16();
+  const perAlpha = share / peakOf(image);
+  for (let x = 0, from = y * width * 4, to = 0; x < width; x++, from += 4, to += SUMS) {
     const alpha = data[from + 3];
-    const weight = light ? share * (alpha / peak + CLEAR_WEIGHT) : share;
-    sums[to] += weight * (light ? light[data[from]] : data[from]);
-    sums[to + 1] += weight * (light ? light[data[from + 1]] : data[from + 1]);
-    sums[to + 2] += weight * (light ? light[data[from + 2]] : data[from + 2]);
+    const weight = alpha * perAlpha + share * CLEAR_WEIGHT;
+    sums[to] += weight * light[data[from]];
+    sums[to + 1] += weight * light[data[from + 1]];
+    sums[to + 2] += weight * light[data[from + 2]];
     sums[to + 3] += share * alpha;
     sums[to + 4] += weight;
   }
 }
 
+function addDataRow(sums: Float64Array, { data, width }: Image, y: number, share: number): void {
+  for (let x = 0, from = y * width * 4, to = 0; x < width; x++, from += 4, to += SUMS) {
+    for (let channel = 0; channel < 4; channel++) sums[to + channel] += share * data[from + channel];
+    sums[to + 4] += share;
+  }
+}
+
+type Footprints = ReturnType<typeof footprints>;
+
+/** Narrows one row of sums into the row `y` of `result`. */
+function writeRow(
+  result: Image,
+  y: number,
+  sums: Float64Array,
+  { count, first, weights }: Footprints,
+  role: Role,
+): void {
+  const { data, width } = result;
+  const samples = sampleOfLight();
+  const byTable = role === 'color' && isImage8(result);
+  for (let x = 0, to = y * width * 4; x < width; x++, to += 4) {
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let alpha = 0;
+    let weight = 0;
+    for (let tap = 0, from = first[x] * SUMS; tap < count; tap++, from += SUMS) {
+      const share = weights[x * count + tap];
+      red += share * sums[from];
+      green += share * sums[from + 1];
+      blue += share * sums[from + 2];
+      alpha += share * sums[from + 3];
+      weight += share * sums[from + 4];
+    }
+    if (byTable) {
+      const steps = LIGHT_STEPS / weight;
+      data[to] = samples[(red * steps + 0.5) | 0];
+      data[to + 1] = samples[(green * steps + 0.5) | 0];
+      data[to + 2] = samples[(blue * steps + 0.5) | 0];
+    } else {
+      data[to] = toSample(red / weight, role);
+      data[to + 1] = toSample(green / weight, role);
+      data[to + 2] = toSample(blue / weight, role);
+    }
+    data[to + 3] = alpha + 0.5;
+  }
+}
+
+function toSample(mean: number, role: Role): number {
+  return (role === 'color' ? linearToSrgb(mean) * 65535 : mean) + 0.5;
+}
+
 function resample<T extends Image>(image: T, { width, height }: Size, role: Role): T {
   const result = blankLike(image, width, height);
-  const { data } = result;
   const columns = footprints(image.width, width);
   const rows = footprints(image.height, height);
   const sums = new Float64Array(image.width * SUMS);
-  const samples = sampleOfLight();
-  const wide = peakOf(image) > 255;
-  const toSample = (value: number) =>
-    role !== 'color'
-      ? value + 0.5
-      : wide
-        ? linearToSrgb(value) * 65535 + 0.5
-        : samples[(value * LIGHT_STEPS + 0.5) | 0];
-
-  for (let y = 0, to = 0; y < height; y++) {
+  const addRow = role === 'color' ? addColorRow : addDataRow;
+  for (let y = 0; y < height; y++) {
     sums.fill(0);
     for (let tap = 0; tap < rows.count; tap++) {
       const share = rows.weights[y * rows.count + tap];
-      if (share > 0) addRow(sums, image, rows.first[y] + tap, share, role);
+      if (share > 0) addRow(sums, image, rows.first[y] + tap, share);
     }
-    for (let x = 0; x < width; x++, to += 4) {
-      let [red, green, blue, alpha, weight] = [0, 0, 0, 0, 0];
-      for (let tap = 0, from = columns.first[x] * SUMS; tap < columns.count; tap++, from += SUMS) {
-        const share = columns.weights[x * columns.count + tap];
-        red += share * sums[from];
-        green += share * sums[from + 1];
-        blue += share * sums[from + 2];
-        alpha += share * sums[from + 3];
-        weight += share * sums[from + 4];
-      }
-      data[to] = toSample(red / weight);
-      data[to + 1] = toSample(green / weight);
-      data[to + 2] = toSample(blue / weight);
-      data[to + 3] = alpha + 0.5;
-    }
+    writeRow(result, y, sums, columns, role);
   }
   return result;
 }
@@ -141,7 +171,8 @@ export function resizeImage<T extends Image>(image: T, size: Size, options: Resi
   if (size.width === image.width && size.height === image.height) return image;
   checkSize(size.width, size.height);
   if (filter === 'nearest') return pickNearest(image, size);
-  const result = resample(image, size, role);
+  const halved = size.width * 2 === image.width && size.height * 2 === image.height;
+  const result = halved && isImage8(image) ? (halve(image, role) as T) : resample(image, size, role);
   if (role === 'normal') renormalize(result);
   return result;
 }
