@@ -1,6 +1,7 @@
-import { type Image, peakOf } from './image.ts';
+import { type Image, peakOf, type Size } from './image.ts';
 
 const PALETTE_COLORS = 256;
+const TINY_PIXELS = 64 * 64;
 
 /** Whether an image has no more colours than a palette holds, as pixel art and flat-shaded swatches do. */
 export function hasFewColors({ data }: Image): boolean {
@@ -13,6 +14,15 @@ export function hasFewColors({ data }: Image): boolean {
     if (colors.add(color).size > PALETTE_COLORS) return false;
   }
   return true;
+}
+
+export function isTiny({ width, height }: Size): boolean {
+  return width * height <= TINY_PIXELS;
+}
+
+/** Whether lossy coding would show on an image, for little gain. */
+export function isDelicateImage(image: Image): boolean {
+  return isTiny(image) || hasFewColors(image);
 }
 
 const SAMPLED_PIXELS = 1021;

@@ -44,6 +44,15 @@ export function openImage(bytes: Uint8Array, info: ImageInfo, ignoreProfile = fa
   return loadSharp()(bytes, { ignoreIcc, autoOrient: true, limitInputPixels: MAX_PIXELS });
 }
 
+/** CMYK with no profile, as browsers show it. libvips would assume a printing press, and wash the colours out. */
+function inksToRgba(data: Uint8Array): void {
+  for (let at = 0; at < data.length; at += 4) {
+    const paper = 1 - data[at + 3] / 255;
+    for (let channel = at; channel < at + 3; channel++) data[channel] = (255 - data[channel]) * paper + 0.5;
+    data[at + 3] = 255;
+  }
+}
+
 /** `size` is what to draw an SVG at. */
 export async function vipsDecode(bytes: Uint8Array, info: ImageInfo, ignoreProfile?: boolean, size?: Size) {
   const pipeline = openImage(bytes, info, ignoreProfile);
@@ -51,11 +60,14 @@ export async function vipsDecode(bytes: Uint8Array, info: ImageInfo, ignoreProfi
   if (size) pipeline.resize(size.width, size.height, { fit: 'fill' });
   // Left alone, sharp takes profiled 16-bit images to Display P3.
   if (wide && info.profiled && !ignoreProfile) pipeline.withIccProfile('srgb', { attach: false });
+  const bareInks = info.cmyk && !info.profiled && info.format === 'jpg';
+  if (bareInks) pipeline.pipelineColourspace('cmyk');
   const raw = await pipeline
-    .toColourspace(wide ? 'rgb16' : 'srgb')
+    .toColourspace(bareInks ? 'cmyk' : wide ? 'rgb16' : 'srgb')
     .raw({ depth: wide ? 'ushort' : 'uchar' })
     .toBuffer({ resolveWithObject: true })
     .catch((cause) => Promise.reject(unreadable(info.format, cause)));
+  if (bareInks) inksToRgba(raw.data);
   return fromSamples(raw.info, raw.data, info.depth);
 }
 

@@ -2,7 +2,7 @@ import { type EncodeOptions, encodeImage, fitsFormat } from '../../media/image/e
 import type { WritableFormat } from '../../media/image/formats.ts';
 import { isOpaque } from '../../media/image/image.ts';
 import type { Role } from '../../media/image/light.ts';
-import { hasFewColors } from '../../media/image/traits.ts';
+import { isDelicateImage, isTiny } from '../../media/image/traits.ts';
 import { wantedFormat, writableFormat } from './choose-format.ts';
 import { type Conversion, ignoresProfile, loadPixels, makeLevels, type Pixels } from './prepare.ts';
 import { statedRole } from './role.ts';
@@ -14,14 +14,12 @@ export interface Converted {
   lostAlpha: boolean;
 }
 
-const TINY_PIXELS = 64 * 64;
-
 /** Whether lossy coding would show on an image, for little gain. */
-export function isDelicate({ info, settings }: Conversion, { image }: Pixels): boolean {
+export function isDelicate({ info, settings, delicate }: Conversion, { image }: Pixels): boolean {
   if (info.depth === 16 && settings.bit_depth !== 8) return true;
-  if (settings.filter === 'nearest' || image.width * image.height <= TINY_PIXELS) return true;
-  // Every grey photograph has few colours too.
-  return !info.lossy && !info.grey && hasFewColors(image);
+  if (delicate || settings.filter === 'nearest') return true;
+  // Few colours mean nothing in a grey photograph.
+  return info.lossy || info.grey ? isTiny(image) : isDelicateImage(image);
 }
 
 /** Whether a reader that ignores tags would show the source file as it is meant. */

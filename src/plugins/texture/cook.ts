@@ -21,6 +21,8 @@ export type TextureSource = { bytes: Uint8Array; extension: string } | Image;
 export interface TextureOptions {
   /** For atlas and font pages: `max_size` and `scales` do not apply. */
   keepSize?: boolean;
+  /** A part of the image, such as one sprite of a page, is of the kind that `spare` protects. */
+  delicate?: boolean;
   /** The source's name. Its stem hints at the role, and a file whose format stays is emitted under it. */
   origin?: Pick<PathParts, 'name' | 'stem'>;
 }
@@ -116,7 +118,7 @@ export async function encodeTexture(
   input: TextureSource,
   requested: TextureSettings,
   context: CookContext,
-  { keepSize, origin }: TextureOptions = {},
+  { keepSize, delicate = false, origin }: TextureOptions = {},
 ): Promise<EncodedTexture> {
   const settings = forReader(keepSize ? { ...requested, max_size: 0, scales: [1] } : requested);
   const [source, extension, info] =
@@ -124,7 +126,7 @@ export async function encodeTexture(
       ? [input.bytes, input.extension.toLowerCase(), await probeImage(input.bytes, input.extension)]
       : [{ width: input.width, height: input.height, data: input.data }, '.png', infoOfPixels(input)];
   const hint = origin ? roleHint(origin.stem) : 'color';
-  const conversion = { source, info, hint, settings, variants: variantsOf(info, settings) };
+  const conversion = { source, info, hint, delicate, settings, variants: variantsOf(info, settings) };
   const { files, meta } = await cook(conversion, extension, context);
   return { extension: files[0].extension, files, meta, original: { width: info.width, height: info.height } };
 }

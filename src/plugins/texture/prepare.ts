@@ -15,6 +15,7 @@ export interface Conversion {
   source: Uint8Array | Image;
   info: ImageInfo;
   hint: Role;
+  delicate: boolean;
   settings: TextureSettings;
   variants: Variant[];
 }
