@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import {
   closeSync,
+  existsSync,
   fstatSync,
   ftruncateSync,
   mkdirSync,
   openSync,
   readSync,
+  realpathSync,
   renameSync,
   rmSync,
   writeSync,
@@ -40,6 +42,10 @@ export function* blocksOf(content: Content, blockSize = BLOCK_SIZE): Generator<U
     yield content.read(offset, Math.min(blockSize, content.size - offset));
     offset += blockSize;
   } while (offset < content.size);
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync.native(a) === realpathSync.native(b);
 }
 
 export class InputFile implements Content {

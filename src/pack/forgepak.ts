@@ -12,7 +12,7 @@ const HEADER_SIZE = 24;
 const ZSTD_MAGIC = 0xfd2fb528;
 const MAX_TABLE_SIZE = 2 ** 28;
 /** Forge reads an entry as one zstd frame, which has to be made in memory. Larger entries are stored. */
-export const MAX_COMPRESSED_SIZE = 2 ** 29;
+const MAX_COMPRESSED_SIZE = 2 ** 29;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const tableSchema = v.array(
@@ -58,7 +58,8 @@ export const forgepak: PackFormat = {
     const header = new ByteReader(file.read(0, HEADER_SIZE), 'header').seek(SIGNATURE.length);
     const [version, entryCount] = [header.u32(), header.u32()];
     if (version !== VERSION) throw new KilnError(`the pack has version ${version}; only ${VERSION} can be read`);
-    const table = file.read(header.u64(), header.u32());
+    const [offset, storedSize] = [header.u64(), header.u32()];
+    const table = file.read(offset, storedSize);
     const isCompressed = table.length >= 4 && table.readUInt32LE() === ZSTD_MAGIC;
     const json = isCompressed ? (await loadZstd()).decompress(table, MAX_TABLE_SIZE) : table;
     let rows: v.InferOutput<typeof tableSchema>;
@@ -75,6 +76,10 @@ export const forgepak: PackFormat = {
       size: original_size,
       hash: fingerprint,
     }));
-    return { version, entries };
+    return {
+      version,
+      entries,
+      table: isCompressed ? { offset, storedSize, size: json.length, compression: 'zstd' } : undefined,
+    };
   },
 };

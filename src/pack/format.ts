@@ -1,4 +1,5 @@
 import type { InputFile, OutputFile } from './file.ts';
+import type { PackGroup } from './kpak-layout.ts';
 
 /** A file to pack: one on disk, or bytes. */
 export type PackInput = {
@@ -13,17 +14,6 @@ export type PackInput = {
   /** Hex SHA-256, if it is already known. */
   hash?: string;
 } & ({ file: string; bytes?: undefined } | { bytes: Uint8Array; file?: undefined });
-
-/** Assets that a game loads together. */
-export interface PackGroup {
-  name: string;
-  /** The name of the group's own pack, which lies beside the main one. Empty if it has none. */
-  file: string;
-  /** That pack's `id`, or empty. */
-  id: string;
-  /** Paths of the entries that the group needs from the main pack. */
-  shared: string[];
-}
 
 export interface WriteOptions {
   /** 0 stores everything. zstd goes up to 22 (default 3), deflate up to 9 (default 6). */
@@ -52,12 +42,16 @@ export interface PackEntry {
   executable?: boolean;
 }
 
+export type Stored = Pick<PackEntry, 'offset' | 'storedSize' | 'size' | 'compression'>;
+
 export interface PackIndex {
   version: number;
   entries: PackEntry[];
   /** A hash that stands for the pack's whole content, where the format has one. */
   id?: string;
   groups?: PackGroup[];
+  /** Where the index itself lies, if it is compressed. Patches look inside it. */
+  table?: Stored;
 }
 
 export interface PackFormat {

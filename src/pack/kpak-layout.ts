@@ -39,6 +39,19 @@ export interface KpakEntry {
   dependencies: string[];
 }
 
+/** Assets that a game loads together. */
+export interface PackGroup {
+  name: string;
+  /** The name of the group's own pack, which lies beside the main one. Empty if it has none. */
+  file: string;
+  /** That pack's `id`, or empty. */
+  id: string;
+  /** That pack's size in bytes, or 0. */
+  size: number;
+  /** Paths of the entries that the group needs from the main pack. */
+  shared: string[];
+}
+
 /** 32-bit FNV-1a. Passing an earlier result as `state` continues it. */
 export function fnv1a(bytes: Uint8Array, state = 0x811c9dc5): number {
   let hash = state;
@@ -142,6 +155,10 @@ export class KpakIndex {
 
   entries(): KpakEntry[] {
     return Array.from({ length: this.header.counts[ENTRIES] }, (_, position) => this.entry(position));
+  }
+
+  groups(): PackGroup[] {
+    return this.rows(GROUPS).map(([name, file, id, size, ...shared]) => ({ name, file, id, size: +size, shared }));
   }
 
   rows(table: number): string[][] {

@@ -102,7 +102,13 @@ export const kpak: PackFormat = {
     const texts = [
       inputs.map(({ path, dependencies = [] }) => [path, ...dependencies]),
       sortByName([...assets], ([key]) => key).map(([key, files]) => [key, ...files]),
-      sortByName(groups, ({ name }) => name).map(({ name, file, id, shared }) => [name, file, id, ...shared]),
+      sortByName(groups, ({ name }) => name).map(({ name, file, id, size, shared }) => [
+        name,
+        file,
+        id,
+        size,
+        ...shared,
+      ]),
     ].map((rows) => rows.map((strings) => `${strings.join('\0')}\0`));
     const indexSize = indexSizeOf(texts);
     if (indexSize > MAX_INDEX_SIZE) throw new KilnError('the index would be over 1 GiB; split the pack into groups');
@@ -124,8 +130,7 @@ export const kpak: PackFormat = {
     const bytes = file.read(0, header.indexSize);
     if (sha256(bytes.subarray(HEADER.counts)) !== header.id) throw new KilnError("the pack's index is damaged");
     const index = new KpakIndex(header, (offset, length) => bytes.subarray(offset, offset + length));
-    const groups = index.rows(GROUPS).map(([name, file = '', id = '', ...shared]) => ({ name, file, id, shared }));
-    return { version: KPAK_VERSION, id: header.id, entries: index.entries(), groups };
+    return { version: KPAK_VERSION, id: header.id, entries: index.entries(), groups: index.groups() };
   },
 
   verify(file, contents) {

@@ -7,9 +7,10 @@ import type { BuildResult } from '../build/result.ts';
 import { MANIFEST_NAME, type Manifest } from '../plugin/manifest.ts';
 import { blame } from './blame.ts';
 import { InputFile, type OutputFile } from './file.ts';
-import type { PackGroup, PackInput } from './format.ts';
+import type { PackInput } from './format.ts';
 import { formatToWrite } from './formats.ts';
 import { headerOf, kpak } from './kpak.ts';
+import type { PackGroup } from './kpak-layout.ts';
 import { withPack } from './read.ts';
 import { assignOwners, groupMembers, MAIN, patternMatcher, selectShipped, subset } from './selection.ts';
 import { hashContent } from './store.ts';
@@ -116,7 +117,13 @@ export async function packBuild(build: Build, file: string, options: PackBuildOp
       const own = await stage(name);
       const needed = new Set([...keys].flatMap((key) => manifest.assets[key]?.files ?? []));
       const shared = [...needed].filter((path) => inputs.has(path) && owners.files.get(path) === MAIN).sort();
-      groups.push({ name, file: own ? basename(own.pack.file) : '', id: own?.id ?? '', shared });
+      groups.push({
+        name,
+        file: own ? basename(own.pack.file) : '',
+        id: own?.id ?? '',
+        size: own?.pack.size ?? 0,
+        shared,
+      });
     }
     await stage(MAIN, groups);
     const previous = isKpak ? await ownGroupFiles(file) : [];

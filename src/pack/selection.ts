@@ -11,7 +11,6 @@ export function patternMatcher(patterns: string[]) {
 /** The keys that a setting's patterns match. A pattern that matches nothing is a mistake that would lose assets. */
 function matching({ assets }: Manifest, patterns: string[], setting: string): string[] {
   const keys = Object.keys(assets);
-  // An atlas's key is its folder, which `folder/**` takes too.
   for (const pattern of patterns.filter((candidate) => !candidate.startsWith('!'))) {
     if (keys.some(globMatcher(pattern))) continue;
     throw new KilnError(`bundle.${setting}: "${pattern}" matches no asset${didYouMean(pattern, keys, 3)}`);
@@ -59,7 +58,8 @@ export function assignOwners(manifest: Manifest, members: Map<string, Set<string
   const files = new Map<string, string>();
   const claim = (owners: Map<string, string>, name: string, owner: string) =>
     owners.set(name, (owners.get(name) ?? owner) === owner ? owner : MAIN);
-  for (const [group, keys] of members) for (const key of keys) if (key in manifest.assets) claim(assets, key, group);
+  for (const [group, keys] of members)
+    for (const key of keys) if (Object.hasOwn(manifest.assets, key)) claim(assets, key, group);
   const ungrouped = Object.keys(manifest.assets).filter((key) => !assets.has(key));
   for (const key of reach(manifest, ungrouped)) assets.set(key, MAIN);
   for (const [key, owner] of assets) for (const file of manifest.assets[key].files) claim(files, file, owner);

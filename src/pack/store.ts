@@ -3,7 +3,7 @@ import { sha256 } from '../base/hash.ts';
 import { splitPath } from '../base/paths.ts';
 import { type Encoding, loadEncoder } from './compression.ts';
 import { blocksOf, type Content, contentOf, InputFile, type OutputFile } from './file.ts';
-import type { PackEntry, PackInput } from './format.ts';
+import type { PackInput, Stored } from './format.ts';
 import { BLOCK_SIZE } from './kpak-layout.ts';
 
 export const DEFAULT_ZSTD_LEVEL = 3;
@@ -13,8 +13,6 @@ const ALREADY_COMPRESSED = new Set(
 );
 /** A smaller saving is not worth decoding on every load. */
 const MIN_SAVING = 1 / 32;
-
-export type Stored = Pick<PackEntry, 'offset' | 'storedSize' | 'size' | 'compression'>;
 
 /** Opens an input for the length of `use`. A small file is read once, however often `use` looks at it. */
 export function withContent<T>(input: PackInput, use: (content: Content) => T): T {

@@ -2,9 +2,9 @@ import { crc32 } from 'node:zlib';
 import { ByteWriter } from '../base/bytes.ts';
 import { KilnError } from '../base/errors.ts';
 import { blocksOf, type InputFile } from './file.ts';
-import type { PackEntry, PackFormat, PackIndex } from './format.ts';
+import type { PackEntry, PackFormat, PackIndex, Stored } from './format.ts';
 import { BLOCK_SIZE } from './kpak-layout.ts';
-import { loadCompressor, type Stored, storePlain, withContent } from './store.ts';
+import { loadCompressor, storePlain, withContent } from './store.ts';
 
 const DEFAULT_LEVEL = 6;
 const MAX_LEVEL = 9;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { KilnError } from '../../../src/base/errors.ts';
 import { withPack, writePack } from '../../../src/pack/index.ts';
+import { inputsOf } from '../../support/packs.js';
 import { temporaryFolder } from '../../support/project.js';
 import { mutate, seeded } from '../../support/random.js';
 
@@ -14,7 +15,6 @@ const FILES = {
   'é 漢/😀.txt': Buffer.from('astral'),
   'é 漢/\uff21.txt': Buffer.from('wide'),
 };
-const inputsOf = (files) => Object.entries(files).map(([path, bytes]) => ({ path, bytes }));
 
 const readAll = (file) =>
   withPack(file, async (pack) => {
