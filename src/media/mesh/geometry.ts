@@ -38,13 +38,13 @@ export function geometryOf({ accessors }: Model, primitive: Primitive): Geometry
 }
 
 /** Adds a geometry's accessors to a model, and returns the fields of a primitive that uses them. */
-export function addGeometry(model: Model, geometry: Geometry): Primitive {
-  const add = (attributes: Attributes) => mapValues(attributes, (accessor) => addAccessor(model, accessor));
+export function addGeometry(model: Model, geometry: Geometry, store = addAccessor): Primitive {
+  const add = (attributes: Attributes) => mapValues(attributes, (accessor) => store(model, accessor));
   // Index 65,535 means "restart" to a GPU, so 16 bits can number one vertex fewer than it seems.
   const array = vertexCountOf(geometry) <= 0xffff ? new Uint16Array(geometry.indices) : geometry.indices;
   return {
     attributes: add(geometry.attributes),
-    indices: addAccessor(model, { array, type: 'SCALAR' }),
+    indices: store(model, { array, type: 'SCALAR' }),
     mode: geometry.mode === Mode.triangles ? undefined : geometry.mode,
     targets: geometry.targets.length > 0 ? geometry.targets.map(add) : undefined,
   };

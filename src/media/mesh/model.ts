@@ -1,3 +1,4 @@
+import { sha256 } from '../../base/hash.ts';
 import type { Accessor } from './accessor.ts';
 import type { Gltf, StoredView } from './gltf/schema.ts';
 
@@ -30,4 +31,19 @@ export function emptyModel(): Model {
 /** Returns the accessor's number. */
 export function addAccessor(model: Model, accessor: Accessor): number {
   return model.accessors.push(accessor) - 1;
+}
+
+/** An `addAccessor` for one model that gives equal accessors the same number. */
+export function sharingAccessors(): typeof addAccessor {
+  const numbers = new Map<string, number>();
+  return (model, accessor) => {
+    const { array, type, normalized, filter, name, extras, extensions } = accessor;
+    if (extras !== undefined || extensions) return addAccessor(model, accessor);
+    const bytes = Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+    const contents = bytes.length > 1024 ? sha256(bytes) : bytes.toString('latin1');
+    const key = `${array.constructor.name} ${type} ${normalized} ${filter?.name} ${name} ${contents}`;
+    const number = numbers.get(key) ?? addAccessor(model, accessor);
+    numbers.set(key, number);
+    return number;
+  };
 }

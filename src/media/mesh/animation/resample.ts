@@ -28,13 +28,14 @@ export function resampleToLinear(track: Track, maxError: number): Track {
 
 /**
  * Linear keys for any curve that is smooth between the times in `knots`, added by halving until they are close enough.
- * `curve` is told which span a time lies in, so that it may jump at a knot.
+ * `curve` is also told which span the time lies in. A span shorter than `denseSpan` is taken to be straight.
  */
 export function sampleCurve(
   { path, width }: Pick<Track, 'path' | 'width'>,
   knots: ArrayLike<number>,
   curve: (time: number, span: number) => number[],
   maxError: number,
+  denseSpan = 0,
 ): Track {
   const times = [Math.fround(knots[0])];
   const values = [...curve(knots[0], 0)];
@@ -66,7 +67,8 @@ export function sampleCurve(
     }
   };
   for (let span = 0; span + 1 < knots.length; span++) {
-    cover(span, knots[span], values.slice(-width), knots[span + 1], curve(knots[span + 1], span), 0);
+    const [start, end] = [knots[span], knots[span + 1]];
+    cover(span, start, values.slice(-width), end, curve(end, span), end - start < denseSpan ? MAX_HALVINGS : 0);
   }
   return { path, width, interpolation: 'LINEAR', times: Float32Array.from(times), values: Float32Array.from(values) };
 }

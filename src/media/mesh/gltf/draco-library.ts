@@ -43,7 +43,6 @@ export interface DracoEncoder extends Library, Record<Uppercase<string>, number>
   ) => Handle & {
     SetAttributeQuantization(attribute: number, bits: number): void;
     SetAttributeExplicitQuantization(id: number, bits: number, width: number, origin: number[], range: number): void;
-    SetEncodingMethod(method: number): void;
     SetSpeedOptions(encode: number, decode: number): void;
     SetTrackEncodedProperties(track: boolean): void;
     EncodeToDracoBuffer(deduplicate: boolean, output: Handle): number;

@@ -18,19 +18,24 @@ export function usesUnknownExtension({ extensionsUsed = [] }: Gltf): boolean {
   return extensionsUsed.some((name) => !UNDERSTOOD.test(name));
 }
 
-/** Every whole number inside an unknown extension. Any of them could be the number of an accessor or buffer view. */
-export function numbersInUnknownExtensions(json: Gltf): Set<number> {
-  const numbers = new Set<number>();
-  const pending: [value: unknown, unknown: boolean][] = usesUnknownExtension(json) ? [[json, false]] : [];
-  for (const [value, unknown] of pending) {
-    if (unknown && Number.isInteger(value)) numbers.add(value as number);
+/**
+ * Every whole number inside an unknown extension, as any of them could be the number of an accessor or buffer view.
+ * `namedViews` are those under a key with "view" in its name.
+ */
+export function numbersInUnknownExtensions(json: Gltf): { numbers: Set<number>; namedViews: Set<number> } {
+  const found = { numbers: new Set<number>(), namedViews: new Set<number>() };
+  const pending = usesUnknownExtension(json) ? [{ value: json as unknown, unknown: false, view: false }] : [];
+  for (const { value, unknown, view } of pending) {
+    if (unknown && Number.isInteger(value)) found.numbers.add(value as number);
+    if (view && Number.isInteger(value)) found.namedViews.add(value as number);
     if (typeof value !== 'object' || value === null) continue;
     for (const [key, child] of Object.entries(value)) {
-      if (key !== 'extensions' || unknown) pending.push([child, unknown]);
-      else for (const [name, body] of Object.entries(child ?? {})) pending.push([body, !UNDERSTOOD.test(name)]);
+      if (key === 'extensions' && !unknown) {
+        for (const name in child) pending.push({ value: child[name], unknown: !UNDERSTOOD.test(name), view });
+      } else pending.push({ value: child, unknown, view: view || (unknown && /view/i.test(key)) });
     }
   }
-  return numbers;
+  return found;
 }
 
 export function declareExtension(json: Gltf, name: string, need: 'required' | 'optional'): void {

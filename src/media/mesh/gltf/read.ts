@@ -30,7 +30,7 @@ interface MeshoptView extends StoredView {
 
 /** Reads a glTF or GLB, undoing Draco and meshopt compression. Every number in the result refers to something. */
 export async function readGltf({ json: stored, binary }: Container, files: GltfFiles): Promise<Model> {
-  const { accessors = [], bufferViews = [], buffers = [], ...json } = stored;
+  const { accessors = [], bufferViews: _views, buffers = [], ...json } = stored;
   const allow = createAllowance();
   const contents: (Uint8Array | undefined)[] = [];
   for (const { uri } of buffers) {
@@ -46,17 +46,7 @@ export async function readGltf({ json: stored, binary }: Container, files: GltfF
   if (json.meshes?.some((mesh) => mesh.primitives.some((primitive) => primitive.extensions?.[DRACO]))) {
     await (await import('./draco-decode.ts')).decodeDraco(model, views);
   }
-  const mentioned = [...numbersInUnknownExtensions(stored)].sort((a, b) => a - b);
-  if (mentioned.length > 0) {
-    const pinView = (number: number) => ({
-      view: withoutExtensions(bufferViews[number], MESHOPT_NAMES),
-      bytes: views[number].bytes,
-    });
-    model.pinned = {
-      accessors: mentioned.filter((number) => accessors[number]),
-      views: new Map(mentioned.filter((number) => views[number]).map((number) => [number, pinView(number)])),
-    };
-  }
+  model.pinned = findPinned(stored, views);
   undeclareExtensions(json, [DRACO, ...MESHOPT_NAMES]);
   json.images &&= json.images.map(({ uri: _uri, bufferView: _view, ...image }) => image);
   checkModel(model);
@@ -114,4 +104,21 @@ async function readImages({ images = [] }: StoredGltf, views: View[], files: Glt
     else throw new KilnError(`image ${found.length} has neither a URI nor a buffer view`);
   }
   return found;
+}
+
+function findPinned(stored: StoredGltf, views: View[]): Model['pinned'] {
+  const { accessors = [], images = [], bufferViews = [] } = stored;
+  const { numbers, namedViews } = numbersInUnknownExtensions(stored);
+  if (numbers.size === 0) return undefined;
+  // Pinning a view that is also written for an accessor or image stores it twice, so a stray 0 or 1 is not enough.
+  const explained = new Set([...accessors, ...images].map(({ bufferView }) => bufferView));
+  const pinned = [...numbers].filter((number) => views[number] && (namedViews.has(number) || !explained.has(number)));
+  const pin = (number: number) => ({
+    view: withoutExtensions(bufferViews[number], MESHOPT_NAMES),
+    bytes: views[number].bytes,
+  });
+  return {
+    accessors: [...numbers].filter((number) => accessors[number]),
+    views: new Map(pinned.map((number) => [number, pin(number)])),
+  };
 }

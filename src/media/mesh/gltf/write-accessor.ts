@@ -1,0 +1,84 @@
+import { alignUp, bytesOf } from '../../../base/bytes.ts';
+import { type Accessor, componentTypeOf, countOf, floatsOf, gather, rangeOf, WIDTHS } from '../accessor.ts';
+import { copyStrided } from './read-accessor.ts';
+import type { StoredAccessor } from './schema.ts';
+import { INDEX_BUFFER, type Layout, VERTEX_BUFFER, type ViewWriter } from './view-writer.ts';
+
+export type Meshopt = typeof import('./meshopt-encode.ts');
+
+/** What an accessor is used for. `kind` sorts like data together: an attribute's name, a track's path, `time`. */
+export interface Usage {
+  kind: string;
+  buffer?: 'vertex' | 'triangles' | 'indices';
+  bounded?: boolean;
+}
+
+/** The JSON that describes an accessor, apart from where its bytes are. */
+export function describeAccessor(accessor: Accessor, bounded = false): StoredAccessor {
+  const { array, type, normalized, name, extras, extensions } = accessor;
+  const stored: StoredAccessor = { componentType: componentTypeOf(array), count: countOf(accessor), type };
+  if (normalized) stored.normalized = true;
+  if (bounded) Object.assign(stored, rangeOf(array, WIDTHS[type]));
+  if (name !== undefined || extras !== undefined || extensions) Object.assign(stored, { name, extras, extensions });
+  return stored;
+}
+
+export function writeAccessor(source: Accessor, usage: Usage, views: ViewWriter, meshopt?: Meshopt): StoredAccessor {
+  if (usage.buffer === 'triangles' || usage.buffer === 'indices') {
+    // Meshopt has no 8-bit indices.
+    const array = meshopt && source.array instanceof Uint8Array ? new Uint16Array(source.array) : source.array;
+    const mode = usage.buffer === 'triangles' && array.length % 3 === 0 ? 'TRIANGLES' : 'INDICES';
+    const layout: Layout = { stride: array.BYTES_PER_ELEMENT, mode, target: INDEX_BUFFER };
+    return { ...views.append(usage.kind, layout, bytesOf(array)), ...describeAccessor({ ...source, array }) };
+  }
+
+  const { filter } = source;
+  const unitBits = filter && filter.name !== 'EXPONENTIAL' ? filter.bits : 0;
+  const accessor = unitBits ? asSignedFractions(source, unitBits, meshopt === undefined) : source;
+  const stored = describeAccessor(accessor, usage.bounded);
+  if (accessor.sparse && !meshopt && writeSparse(accessor, stored, views)) return stored;
+
+  const size = WIDTHS[accessor.type] * accessor.array.BYTES_PER_ELEMENT;
+  const isVertex = usage.buffer === 'vertex';
+  const stride = isVertex ? alignUp(size, 4) : size;
+  const layout: Layout = { stride, mode: 'ATTRIBUTES', target: isVertex ? VERTEX_BUFFER : undefined };
+  let bytes = bytesOf(accessor.array);
+  if (meshopt && filter) {
+    layout.filter = filter.name;
+    bytes = meshopt.applyFilter(source, filter, stride);
+  } else if (stride !== size) {
+    const padded = new Uint8Array(stored.count * stride);
+    copyStrided(bytes, size, padded, stride, size, stored.count);
+    bytes = padded;
+  }
+  return Object.assign(stored, views.append(usage.kind, layout, bytes));
+}
+
+/** Unit vectors and quaternions as normalised integers. Without `fill`, only the type and size are wanted. */
+function asSignedFractions(accessor: Accessor, bits: number, fill: boolean): Accessor {
+  const floats = floatsOf(accessor);
+  const array = bits > 8 ? new Int16Array(floats.length) : new Int8Array(floats.length);
+  const one = bits > 8 ? 0x7fff : 0x7f;
+  if (fill) for (let i = 0; i < floats.length; i++) array[i] = Math.round(Math.max(-1, Math.min(1, floats[i])) * one);
+  return { ...accessor, array, normalized: true };
+}
+
+/** Stores only the elements that are not zero, unless that would save nothing. */
+function writeSparse(accessor: Accessor, stored: StoredAccessor, views: ViewWriter): boolean {
+  const { array } = accessor;
+  const width = WIDTHS[accessor.type];
+  const places: number[] = [];
+  for (let i = 0; i < array.length; i++) {
+    const element = Math.floor(i / width);
+    if (array[i] !== 0 && places.at(-1) !== element) places.push(element);
+  }
+  if (places.length > stored.count / 2) return false;
+  // Some loaders cannot read an accessor that has no data at all.
+  const indices = Uint32Array.from(places.length > 0 ? places : [0]);
+  stored.sparse = {
+    count: indices.length,
+    indices: { bufferView: views.add(bytesOf(indices)), componentType: componentTypeOf(indices) },
+    values: { bufferView: views.add(bytesOf(gather(accessor, indices).array)) },
+  };
+  return true;
+}

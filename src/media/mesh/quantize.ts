@@ -1,0 +1,102 @@
+import { type Accessor, rangeOf } from './accessor.ts';
+import { type Attributes, type Geometry, mapValues } from './geometry.ts';
+
+export interface QuantizeOptions {
+  /** The longest side of the whole mesh, so that all its primitives share one grid and still meet. */
+  meshSize: number;
+  positionBits: number;
+  normalBits: number;
+  uvBits: number;
+  /** Whether meshopt will compress the result. It packs rounded floats better than it does full 16-bit integers. */
+  compressed: boolean;
+}
+
+/** Meshopt's exponential filter has a signed 24-bit mantissa; one more bit is left for rounding up. */
+const MANTISSA_BITS = 22;
+
+/**
+ * Rounds a geometry's attributes to fewer bits. Positions stay floats, on a grid of a power of two: integers would
+ * need an added transform in every node or skin, and whole coordinates, where level tiles meet, would move.
+ */
+export function quantize(geometry: Geometry, options: QuantizeOptions): Geometry {
+  const positionExponent = exponentFor(options.meshSize, options.positionBits);
+  const attribute = (accessor: Accessor, name: string): Accessor => {
+    if (!(accessor.array instanceof Float32Array)) return accessor;
+    if (name === 'POSITION') return snapToGrid(accessor, positionExponent);
+    if (name === 'NORMAL' || name === 'TANGENT') {
+      return { ...accessor, filter: { name: 'OCTAHEDRAL', bits: options.normalBits } };
+    }
+    if (name.startsWith('TEXCOORD_')) return quantizeUvs(accessor, options);
+    return (name.startsWith('COLOR_') && asFractions(accessor)) || accessor;
+  };
+  const difference = (accessor: Accessor, name: string): Accessor => {
+    if (name === 'POSITION') return snapToGrid(accessor, positionExponent);
+    return name === 'NORMAL' || name === 'TANGENT' ? snapToGrid(accessor, -options.normalBits) : accessor;
+  };
+  return {
+    ...geometry,
+    attributes: { ...mapValues(geometry.attributes, attribute), ...quantizeSkin(geometry.attributes) },
+    targets: geometry.targets.map((target) => mapValues(target, difference)),
+  };
+}
+
+/** The coarsest power of two that cuts `size` into at least 2^bits steps. */
+export function exponentFor(size: number, bits: number): number {
+  return Math.floor(Math.log2(size)) - bits;
+}
+
+/** Rounds floats to multiples of 2^exponent. Those that are already about as exact as a float can be are left alone. */
+export function snapToGrid(accessor: Accessor, exponent: number): Accessor {
+  const source = accessor.array;
+  if (!(source instanceof Float32Array && Math.abs(exponent) < 100)) return accessor;
+  const step = 2 ** exponent;
+  const scale = 2 ** -exponent;
+  const limit = 2 ** MANTISSA_BITS;
+  const array = new Float32Array(source.length);
+  for (let i = 0; i < source.length; i++) {
+    const steps = Math.floor(source[i] * scale + 0.5);
+    if (!(steps < limit && steps > -limit)) return accessor;
+    array[i] = steps * step;
+  }
+  return { ...accessor, array, filter: { name: 'EXPONENTIAL', exponent } };
+}
+
+function quantizeUvs(accessor: Accessor, { uvBits, compressed }: QuantizeOptions): Accessor {
+  const { min, max } = rangeOf(accessor.array, 1);
+  // Coordinates that are all tiny are meant to be scaled up by a texture transform.
+  const reach = Math.min(1, Math.max(max[0], -min[0]) * 2 || 1);
+  const fractions = !compressed && reach === 1 && asFractions(accessor);
+  return fractions || snapToGrid(accessor, exponentFor(reach, uvBits));
+}
+
+/** As normalised 16-bit integers, if every value is between 0 and 1. */
+function asFractions(accessor: Accessor): Accessor | undefined {
+  const source = accessor.array;
+  const array = new Uint16Array(source.length);
+  for (let i = 0; i < source.length; i++) {
+    if (!(source[i] >= 0 && source[i] <= 1)) return undefined;
+    array[i] = source[i] * 0xffff + 0.5;
+  }
+  return { ...accessor, array, normalized: true };
+}
+
+/** Weights as bytes that add up to exactly 255. More than four influences need the precision they have. */
+function quantizeSkin({ JOINTS_0, WEIGHTS_0, WEIGHTS_1 }: Attributes): Attributes {
+  if (!JOINTS_0 || !(WEIGHTS_0?.array instanceof Float32Array) || WEIGHTS_1) return {};
+  const source = WEIGHTS_0.array;
+  const weights = new Uint8Array(source.length);
+  const joints = rangeOf(JOINTS_0.array, 1).max[0] > 0xff ? JOINTS_0.array.slice() : new Uint8Array(JOINTS_0.array);
+  for (let at = 0; at < source.length; at += 4) {
+    const scale = 255 / (source[at] + source[at + 1] + source[at + 2] + source[at + 3]);
+    let left = 255;
+    let heaviest = at;
+    for (let i = at; i < at + 4; i++) {
+      weights[i] = source[i] * scale + 0.5;
+      left -= weights[i];
+      if (weights[i] > weights[heaviest]) heaviest = i;
+    }
+    weights[heaviest] += left;
+    for (let i = at; i < at + 4; i++) if (weights[i] === 0) joints[i] = 0;
+  }
+  return { JOINTS_0: { ...JOINTS_0, array: joints }, WEIGHTS_0: { ...WEIGHTS_0, array: weights, normalized: true } };
+}
