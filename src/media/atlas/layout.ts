@@ -70,10 +70,6 @@ export function layOutSprites(
   const rectangles = images.map(
     ({ width, height }): Rectangle => ({ width: width + 2 * extrude, height: height + 2 * extrude }),
   );
-  // Phaser's nine-slice objects cannot draw a rotated frame.
-  sprites.forEach(({ borders }, index) => {
-    if (borders) rectangles[slots[index]].upright = true;
-  });
   const slotByName = new Map(sprites.map(({ name }, index) => [name, slots[index]]));
   const sets = [...animations.values()].map((frames) => frames.map((name) => slotByName.get(name) as number));
   joinGroups(rectangles, sets);

@@ -6,8 +6,6 @@ import { Skyline } from './skyline.ts';
 export type { Size };
 
 export interface Rectangle extends Size {
-  /** It may not be rotated. */
-  upright?: boolean;
   /** Rectangles of one group share a page, unless they are too many for one. */
   group?: number;
 }
@@ -139,7 +137,7 @@ function fillPages(
 ): Page[] {
   let boxes = sizes.flatMap((size, index): Box[] => {
     if (area(size) === 0) return [];
-    const rotated = !size.upright && turns(size);
+    const rotated = turns(size);
     const width = (rotated ? size.height : size.width) + options.padding;
     const height = (rotated ? size.width : size.height) + options.padding;
     return [{ index, rotated, width, height, group: size.group }];

@@ -4,8 +4,11 @@ import { composePage } from '../../media/atlas/compose.ts';
 import { type Layout, layOutSprites } from '../../media/atlas/layout.ts';
 import { longestSide } from '../../media/atlas/pack-rectangles.ts';
 import { multiatlasJson, pageJson, type Sheet } from '../../media/atlas/sheet-json.ts';
+import type { Image8 } from '../../media/image/image.ts';
+import { isDelicateImage } from '../../media/image/traits.ts';
 import type { Asset, Context } from '../../plugin/plugin.ts';
 import { emitTexture } from '../texture/cook.ts';
+import { compressionsOf } from '../texture/gpu-settings.ts';
 import { texture } from '../texture/plugin.ts';
 import type { TextureSettings } from '../texture/settings.ts';
 import type { AtlasSettings } from './plugin.ts';
@@ -24,10 +27,13 @@ async function emitPages(
   settings: TextureSettings,
   context: Context,
 ) {
+  const { placements } = layout.packing;
   const pages = [];
   for (const page of layout.packing.pages.keys()) {
     const image = composePage(layout.images, layout.packing, page, asset.settings.extrude);
-    pages.push(await emitTexture(pageStem(asset, page, scale), image, settings, context, { keepSize: true }));
+    const holdsDelicate = (sprite: Image8, index: number) => placements[index].page === page && isDelicateImage(sprite);
+    const options = { keepSize: true, delicate: settings.spare && layout.images.some(holdsDelicate) };
+    pages.push(await emitTexture(pageStem(asset, page, scale), image, settings, context, options));
   }
   return pages;
 }
@@ -55,7 +61,9 @@ export async function cookAtlas(asset: AtlasAsset, context: Context): Promise<vo
   const { max_size, padding, extrude, rotate, power_of_two, square } = asset.settings;
   const pageSettings = context.settings(texture);
   const scales = (asset.settings.scales ?? pageSettings.scales).toSorted((a, b) => Number(b === 1) - Number(a === 1));
-  const options = { maxSize: max_size, padding, extrude, rotate, powerOfTwo: power_of_two, square };
+  // WebGL and Direct3D refuse a compressed texture whose sides are not multiples of 4.
+  const multiple = compressionsOf(pageSettings).length > 0 ? 4 : 1;
+  const options = { maxSize: max_size, padding, extrude, rotate, powerOfTwo: power_of_two, square, multiple };
   const recipe = { scales, texture: pageSettings, longestSide: longestSide(options) - 2 * extrude };
   const spritesByScale = await loadSprites(asset, recipe, context);
   const frames = spritesByScale[0].map(({ name }) => name);
@@ -67,7 +75,8 @@ export async function cookAtlas(asset: AtlasAsset, context: Context): Promise<vo
     const pages = await emitPages(asset, layout, scale, pageSettings, context);
     const images = pages.map(({ files }) => files[0].name);
     const file = emitDescriptions(asset, { layout, scale, images, animations }, index === 0, context);
-    sheets.push({ scale, file: joinPath(asset.folder, file), pages: pages.map(({ meta }) => meta) });
+    const pageMeta = pages.map(({ meta }, page) => ({ file: joinPath(asset.folder, images[page]), ...meta }));
+    sheets.push({ scale, file: joinPath(asset.folder, file), pages: pageMeta });
   }
   context.describe({
     frames,

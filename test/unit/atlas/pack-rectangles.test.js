@@ -59,3 +59,15 @@ test('a rotated image turns clockwise, and extruding repeats its edges', () => {
   const reds = composePage([image], packing, 0, 1).data.filter((_, index) => index % 4 === 0);
   expect([...reds]).toEqual([1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2]);
 });
+
+test('a group shares a page, and the pages are still well filled', () => {
+  const sizes = randomSizes(seeded(3), 2000, 40).map((size, index) => ({
+    ...size,
+    group: index % 4 ? index >> 3 : undefined,
+  }));
+  const { pages, placements } = packRectangles(sizes, { maxSize: 256 });
+  const groupsOnPages = sizes.flatMap(({ group }, index) => (group >= 0 ? `${group} ${placements[index].page}` : []));
+  expect(new Set(groupsOnPages).size).toBe(250);
+  const used = sizes.reduce((sum, { width, height }) => sum + width * height, 0);
+  expect(used / (pages.length * 256 * 256)).toBeGreaterThan(0.8);
+});
