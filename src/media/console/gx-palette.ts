@@ -1,6 +1,6 @@
-import type { Image8 } from '../image/image.ts';
+import { type Image8, isOpaque } from '../image/image.ts';
 import { GX_TEXELS } from './gx-texels.ts';
-import { type PackTexel, widen } from './texels.ts';
+import { isGrey, type PackTexel, widen } from './texels.ts';
 
 /** In the order of the numbers that a TPL stores. */
 export const PALETTE_FORMATS = ['ia8', 'rgb565', 'rgb5a3'] as const;
@@ -26,16 +26,6 @@ function unpack(texel: number, format: PaletteFormat): number[] {
   if (format === 'rgb565') return [field(11, 5), field(5, 6), field(0, 5), 255];
   if (texel & 0x8000) return [field(10, 5), field(5, 5), field(0, 5), 255];
   return [field(8, 4), field(4, 4), field(0, 4), Math.round(((texel >> 12) * 255) / 7)];
-}
-
-function fittingFormat({ data }: Image8): PaletteFormat {
-  let grey = true;
-  let opaque = true;
-  for (let at = 0; at < data.length; at += 4) {
-    grey &&= data[at] === data[at + 1] && data[at] === data[at + 2];
-    opaque &&= data[at + 3] === 255;
-  }
-  return grey ? 'ia8' : opaque ? 'rgb565' : 'rgb5a3';
 }
 
 /** A set of colours, with their mean and the squared error of the channel that varies most. */
@@ -74,7 +64,7 @@ function nearestIndex(entries: number[][], [red, green, blue, alpha]: number[]):
 
 /** Up to `size` colours for an image. One that has no more than that keeps them all, at 16 bits. */
 export function makePalette(image: Image8, size: number): Palette {
-  const format = fittingFormat(image);
+  const format = isGrey(image) ? 'ia8' : isOpaque(image) ? 'rgb565' : 'rgb5a3';
   const { pack } = GX_TEXELS[format];
   // Clear pixels count as one colour, so that what hides under them takes no entries.
   const texelAt: PackTexel = (rgba, at) => (rgba[at + 3] === 0 ? 0 : pack(rgba, at));

@@ -3,6 +3,11 @@ import type { Image8 } from '../image/image.ts';
 /** Turns the RGBA pixel at byte `at` into a texel's bits. */
 export type PackTexel = (rgba: Uint8Array, at: number) => number;
 
+export function isGrey({ data }: Image8): boolean {
+  for (let at = 0; at < data.length; at += 4) if (data[at] !== data[at + 1] || data[at] !== data[at + 2]) return false;
+  return true;
+}
+
 /** The nearest `bits`-bit value to an 8-bit one. */
 export function narrow(value: number, bits: number): number {
   return ((value * ((1 << bits) - 1) + 127) / 255) | 0;
