@@ -14,6 +14,7 @@ export const packageTable = v.object({
   version: v.optional(v.pipe(text, v.regex(/^\d[\w.+-]*$/, 'must be a version such as "1.2.0"')), '1.0.0'),
   id: v.optional(v.pipe(text, v.regex(/^[a-z]\w*(\.[a-z]\w*)+$/i, 'must be a name such as "com.example.game"'))),
   icon: v.optional(path),
+  target: v.optional(text),
   entry: v.optional(path),
   include: v.optional(v.array(text), []),
   embedded: v.optional(v.boolean(), false),

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { KilnError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
-import { joinPath } from '../base/paths.ts';
+import { joinPath, splitPath } from '../base/paths.ts';
 import { compareText } from '../base/text.ts';
 import type { Content, Files } from './target.ts';
 
 const CHUNK_SIZE = 1 << 20;
+const NAME_HASH_LENGTH = 10;
 
 export function isOnDisk(content: Content): content is Extract<Content, { file: string }> {
   return typeof content === 'object' && 'file' in content;
@@ -38,6 +40,25 @@ export function under(folder: string, files: Files): Files {
   return new Map([...files].map(([path, content]) => [joinPath(folder, path), content]));
 }
 
+/** All of the files. Two different ones at one path are an error. */
+export function merge(...sets: Files[]): Files {
+  const merged = new Map<string, Content>();
+  for (const [path, content] of sets.flatMap((files) => [...files])) {
+    const earlier = merged.get(path);
+    if (earlier !== undefined && hashContent(earlier) !== hashContent(content)) {
+      throw new KilnError('two different files would get this path in the package', { file: path });
+    }
+    merged.set(path, content);
+  }
+  return merged;
+}
+
+/** Puts a hash of the content before the extension, so that browsers may cache the file for ever. */
+export function hashedName(name: string, content: Content): string {
+  const { stem, extension } = splitPath(name);
+  return `${stem.replace(/[^\w.-]+/g, '_')}-${hashContent(content).slice(0, NAME_HASH_LENGTH)}${extension}`;
+}
+
 export function without(files: Files, isDropped: (path: string) => boolean): Files {
   return new Map([...files].filter(([path]) => !isDropped(path)));
 }
@@ -66,4 +87,8 @@ export function filesBelow(
   };
   visit(folder, '', []);
   return found;
+}
+
+export function pathsOf(files: ReadonlyMap<string, { file: string }>): string[] {
+  return [...files.values()].map(({ file }) => file);
 }

@@ -4,9 +4,12 @@ import { KilnError, UsageError } from '../base/errors.ts';
 import { isWithin } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
 import type { BuildResult } from '../build/result.ts';
-import { type Project, withProject } from '../project/project.ts';
-import { cookedFiles } from './assets.ts';
-import { under } from './files.ts';
+import { type Project, type ProjectOptions, withProject } from '../project/project.ts';
+import { zipFiles } from './archive.ts';
+import { looseAssets } from './assets.ts';
+import { entryKind } from './entry.ts';
+import { HOST } from './executable.ts';
+import { merge } from './files.ts';
 import { placeFiles } from './place.ts';
 import { targetsOf } from './registry.ts';
 import { createSetup, type PackageOptions } from './setup.ts';
@@ -55,13 +58,15 @@ async function runHooks(setup: Setup, commands: string[][], outputDir: string): 
 }
 
 async function assemble(target: Target, context: PackageContext, product?: string): Promise<Files> {
-  const laidOut = (await target.layout?.(context)) ?? under('assets', cookedFiles(context));
+  const laidOut = (await target.layout?.(context)) ?? looseAssets(context).files;
   const packed = (await target.pack?.(laidOut, context)) ?? laidOut;
   if (!context.compiles) return packed;
   const compiled = (await target.compile?.(packed, context)) ?? packed;
   if (product && !compiled.has(product)) throw new KilnError(`the ${target.name} target did not make "${product}"`);
   await target.check?.(compiled, context);
-  return compiled;
+  if (!context.config.package.zip) return compiled;
+  const zip = await zipFiles(context, 'package.zip', compiled);
+  return merge(compiled, new Map([[`${context.fileName}.zip`, zip]]));
 }
 
 /** The one flow of every target: cook, lay out, pack or embed, compile, check, move into place. */
@@ -94,4 +99,11 @@ export function packageGame(options: PackageOptions): Promise<PackageResult> {
       return { ok: true, build, outputDir, product, files: [...files.keys()].sort(), launch };
     });
   });
+}
+
+export function defaultTargets(options: ProjectOptions): Promise<{ configured?: string; local: string }> {
+  return withProject(options, async ({ config }) => ({
+    configured: config.package.target,
+    local: entryKind(config) === 'page' ? 'web' : HOST,
+  }));
 }

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { KilnError } from '../base/errors.ts';
-import { filesBelow } from './files.ts';
+import { filesBelow, pathsOf } from './files.ts';
 import { PACKAGE_RECORD } from './place.ts';
 import type { Setup } from './target.ts';
 
@@ -23,4 +23,10 @@ export function codeBelow({ config }: Setup, folder: string): Map<string, { file
       ['node_modules', '__pycache__'].includes(basename(file)) ||
       markers.some((marker) => existsSync(join(file, marker))),
   );
+}
+
+/** The absolute paths of the files at or below a path that a `[package]` key names. */
+export function configuredFiles(setup: Setup, key: string, path: string): string[] {
+  const file = configuredPath(setup, key, path);
+  return statSync(file).isDirectory() ? pathsOf(codeBelow(setup, file)) : [file];
 }
