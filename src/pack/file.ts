@@ -6,15 +6,16 @@ import {
   ftruncateSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readSync,
   realpathSync,
   renameSync,
   rmSync,
   writeSync,
 } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { alignUp } from '../base/bytes.ts';
-import { KilnError } from '../base/errors.ts';
+import { codeOf, KilnError } from '../base/errors.ts';
 import { isMissing } from '../base/files.ts';
 import { BLOCK_SIZE } from './kpak-layout.ts';
 
@@ -90,6 +91,22 @@ function isAllZeros(bytes: Uint8Array): boolean {
   return bytes[0] === 0 && Buffer.compare(bytes.subarray(1), bytes.subarray(0, -1)) === 0;
 }
 
+function isRunning(processId: number): boolean {
+  try {
+    return process.kill(processId, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
+}
+
+/** A killed process leaves its temporary file, which may be gigabytes. */
+function removeAbandoned(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    const writer = /^\.kiln-pack-(\d+)-[\da-f-]{36}\.tmp$/.exec(name)?.[1];
+    if (writer && !isRunning(Number(writer))) rmSync(join(folder, name), { force: true });
+  }
+}
+
 /** A file that is written under a temporary name. Nothing is replaced until `commit`. */
 export class OutputFile {
   readonly temporaryPath: string;
@@ -101,7 +118,8 @@ export class OutputFile {
   /** `path` is where it will be committed, or a neighbour of that. */
   constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true });
-    this.temporaryPath = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`);
+    removeAbandoned(dirname(path));
+    this.temporaryPath = join(dirname(path), `.kiln-pack-${process.pid}-${randomUUID()}.tmp`);
     this.#descriptor = openSync(this.temporaryPath, 'wx');
   }
 

@@ -46,7 +46,10 @@ export type Stored = Pick<PackEntry, 'offset' | 'storedSize' | 'size' | 'compres
 
 export interface PackIndex {
   version: number;
-  entries: PackEntry[];
+  /** It may be a getter that does its work on first use. */
+  readonly entries: PackEntry[];
+  /** For a format that can be searched without listing its entries. */
+  find?(path: string): PackEntry | undefined;
   /** A hash that stands for the pack's whole content, where the format has one. */
   id?: string;
   groups?: PackGroup[];

@@ -60,9 +60,11 @@ export function fnv1a(bytes: Uint8Array, state = 0x811c9dc5): number {
 }
 
 export function toHex(bytes: Uint8Array): string {
-  let text = '';
-  for (const byte of bytes) text += (byte + 256).toString(16).slice(1);
-  return text;
+  const digits = new Uint8Array(2 * bytes.length);
+  for (let at = 0; at < digits.length; at++) {
+    digits[at] = '0123456789abcdef'.charCodeAt(at & 1 ? bytes[at >> 1] & 15 : bytes[at >> 1] >> 4);
+  }
+  return decoder.decode(digits);
 }
 
 export const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -151,6 +153,11 @@ export class KpakIndex {
       else high = middle;
     }
     return -1;
+  }
+
+  findEntry(path: string): KpakEntry | undefined {
+    const position = this.find(ENTRIES, path);
+    return position < 0 ? undefined : this.entry(position);
   }
 
   entries(): KpakEntry[] {

@@ -1,5 +1,6 @@
 import { KilnError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
+import { once } from '../base/once.ts';
 import { compareText } from '../base/text.ts';
 import { blocksOf, type InputFile, sliceOf } from './file.ts';
 import type { PackFormat, PackIndex } from './format.ts';
@@ -79,6 +80,14 @@ function encodeIndex(texts: Texts, stored: Hashed[], indexSize: number, packSize
 
 export const headerOf = (file: InputFile) => readHeader(file.read(0, Math.min(file.size, HEADER_SIZE)));
 
+/** The whole index, in memory and checked against the pack's id. */
+function loadIndex(file: InputFile): KpakIndex {
+  const header = headerOf(file);
+  const bytes = file.read(0, header.indexSize);
+  if (sha256(bytes.subarray(HEADER.counts)) !== header.id) throw new KilnError("the pack's index is damaged");
+  return new KpakIndex(header, (offset, length) => bytes.subarray(offset, offset + length));
+}
+
 /** The gaps between entries are the only bytes that no checksum covers. */
 function checkPadding(file: InputFile, { entries }: PackIndex): void {
   let end = headerOf(file).indexSize;
@@ -127,14 +136,21 @@ export const kpak: PackFormat = {
     if (file.size < header.packSize)
       throw new KilnError(`the pack ends early: it should have ${header.packSize} bytes`);
     if (file.size > header.packSize) throw new KilnError('the pack has stray bytes after its end');
-    const bytes = file.read(0, header.indexSize);
-    if (sha256(bytes.subarray(HEADER.counts)) !== header.id) throw new KilnError("the pack's index is damaged");
-    const index = new KpakIndex(header, (offset, length) => bytes.subarray(offset, offset + length));
-    return { version: KPAK_VERSION, id: header.id, entries: index.entries(), groups: index.groups() };
+    const index = new KpakIndex(header, (offset, length) => file.read(offset, length));
+    const listEntries = once(() => loadIndex(file).entries());
+    return {
+      version: KPAK_VERSION,
+      id: header.id,
+      groups: index.groups(),
+      find: (path) => index.findEntry(path),
+      get entries() {
+        return listEntries();
+      },
+    };
   },
 
   verify(file, contents) {
-    const index = new KpakIndex(headerOf(file), (offset, length) => file.read(offset, length));
+    const index = loadIndex(file);
     for (const table of [ENTRIES, ASSETS, GROUPS]) {
       const names = index.rows(table).map(([name]) => name);
       const isSorted = sortByName(names, (name) => name).every((name, position) => name === names[position]);

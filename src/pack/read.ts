@@ -10,11 +10,19 @@ import { formatToRead } from './formats.ts';
 
 const MAX_WHOLE_ENTRY = 2 ** 31;
 
+function checked(entries: PackEntry[], file: InputFile): PackEntry[] {
+  checkPaths(entries);
+  const cut = entries.find(({ offset, storedSize }) => offset + storedSize > file.size);
+  if (cut) throw new KilnError(`the pack ends early, inside "${cut.path}"`);
+  return entries;
+}
+
 /** An open pack of any format. Every read is checked against the format's checksum. */
 export class Pack {
   readonly file: InputFile;
   readonly format: PackFormat;
   readonly index: PackIndex;
+  #entries: PackEntry[] | undefined;
   #byPath: Map<string, PackEntry> | undefined;
 
   constructor(file: InputFile, format: PackFormat, index: PackIndex) {
@@ -23,11 +31,22 @@ export class Pack {
     this.index = index;
   }
 
+  /** Every entry, once all their paths and bounds have been checked. */
   get entries(): PackEntry[] {
-    return this.index.entries;
+    try {
+      this.#entries ??= checked(this.index.entries, this.file);
+      return this.#entries;
+    } catch (error) {
+      throw blame(this.file.path, error);
+    }
   }
 
   find(path: string): PackEntry | undefined {
+    try {
+      if (this.index.find && !this.#entries) return this.index.find(path);
+    } catch (error) {
+      throw blame(this.file.path, error);
+    }
     this.#byPath ??= new Map(this.entries.map((entry) => [entry.path, entry]));
     return this.#byPath.get(path);
   }
@@ -98,13 +117,7 @@ export async function openPack(path: string): Promise<Pack> {
   try {
     file = new InputFile(path);
     const format = formatToRead(file);
-    const index = await format.readIndex(file);
-    checkPaths(index.entries);
-    for (const entry of index.entries) {
-      if (entry.offset + entry.storedSize > file.size)
-        throw new KilnError(`the pack ends early, inside "${entry.path}"`);
-    }
-    return new Pack(file, format, index);
+    return new Pack(file, format, await format.readIndex(file));
   } catch (error) {
     file?.close();
     throw blame(path, error);

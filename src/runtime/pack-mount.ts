@@ -1,4 +1,4 @@
-import { ASSETS, ENTRIES, type KpakEntry, type PackGroup } from '../pack/kpak-layout.ts';
+import { ASSETS, ENTRIES, type PackGroup } from '../pack/kpak-layout.ts';
 import { decodeEntry } from './decode.ts';
 import type { OnBytes } from './http.ts';
 import { MANIFEST, type Mount, parseManifest } from './mount.ts';
@@ -22,18 +22,13 @@ export async function openPackFile(source: Place | Uint8Array, onBytes?: OnBytes
   }
 }
 
-function entryOf({ index }: PackFile, path: string): KpakEntry | undefined {
-  const position = index.find(ENTRIES, path);
-  return position < 0 ? undefined : index.entry(position);
-}
-
 function filesOf({ index }: PackFile, key: string): string[] | undefined {
   const position = index.find(ASSETS, key);
   return position < 0 ? undefined : index.strings(ASSETS, position).slice(1);
 }
 
 async function readFile(pack: PackFile, path: string): Promise<Bytes | undefined> {
-  const entry = entryOf(pack, path);
+  const entry = pack.index.findEntry(path);
   if (!entry) return undefined;
   const fetched = entry.storedSize > 0 ? pack.fetched.get(entry.offset) : undefined;
   return decodeEntry(entry, fetched?.slice() ?? (await pack.read(entry.offset, entry.storedSize)));
@@ -91,9 +86,9 @@ export function mountPack(main: PackFile, known: Map<string, PackFile>): Mount {
     async files(key) {
       // A group that cannot be reached does not hide the main pack's own files.
       const files = await search((pack) => filesOf(pack, key)).catch((error) => {
-        if (!entryOf(main, key)) throw error;
+        if (!main.index.findEntry(key)) throw error;
       });
-      return files ?? search((pack) => entryOf(pack, key) && [key]);
+      return files ?? search((pack) => pack.index.findEntry(key) && [key]);
     },
     read: (path) => search((pack) => readFile(pack, path)),
     describe: (key) =>
@@ -113,7 +108,7 @@ export function mountPack(main: PackFile, known: Map<string, PackFile>): Mount {
     group(name) {
       const group = groups.find((candidate) => candidate.name === name);
       if (!group) return undefined;
-      const entries = group.shared.flatMap((path) => entryOf(main, path) ?? []);
+      const entries = group.shared.flatMap((path) => main.index.findEntry(path) ?? []);
       const sizes = new Map(entries.filter(({ size }) => size > 0).map((entry) => [entry.offset, entry.storedSize]));
       const loadShared = async (offset: number, size: number, onBytes: OnBytes) => {
         if (main.remote && !main.fetched.has(offset)) main.fetched.set(offset, await main.read(offset, size));

@@ -15,7 +15,7 @@ export default defineCommand({
   summary: 'List what a pack holds',
   operands: ['FILE'],
   run: ({ operands: [path], terminal }) =>
-    withPack(path, async ({ file, format, index: { version, id, entries, groups = [] } }) => {
+    withPack(path, async ({ file, format, entries, index: { version, id, groups = [] } }) => {
       const contentSize = entries.reduce((sum, { size }) => sum + size, 0);
       const text = () => [
         row('Size', 'Stored', 'Ratio', 'Path'),

@@ -1,3 +1,5 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -106,4 +108,13 @@ test('a flipped bit is found in any byte of a .kpak', async () => {
     writeFileSync(file, good.with(at, good[at] ^ (1 << (at % 8))));
     await expect(readAll(file), `byte ${at}`).rejects.toThrow(KilnError);
   }
+});
+
+test('what a killed writer left is removed by the next one', async () => {
+  const folder = temporaryFolder();
+  const { pid } = spawnSync(process.execPath, ['--version']);
+  const [dead, alive] = [pid, process.pid].map((id) => `.kiln-pack-${id}-${randomUUID()}.tmp`);
+  for (const name of [dead, alive]) writeFileSync(join(folder, name), '');
+  await writePack(join(folder, 'a.kpak'), []);
+  expect(readdirSync(folder).sort()).toEqual([alive, 'a.kpak']);
 });
