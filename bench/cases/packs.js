@@ -17,7 +17,10 @@ const OPEN_AND_READ = `
 
 export default async function* packs() {
   const cwd = scratch('packs', { 'read.mjs': OPEN_AND_READ });
-  const inputs = Array.from({ length: ENTRIES }, (_, n) => ({ path: `levels/${n % 100}/${n}.txt`, bytes: Buffer.from(`${n} `.repeat(40)) }));
+  const inputs = Array.from({ length: ENTRIES }, (_, n) => ({
+    path: `levels/${n % 100}/${n}.txt`,
+    bytes: Buffer.from(`${n} `.repeat(40)),
+  }));
   await writePack(join(cwd, 'many.kpak'), inputs, { assets: new Map(inputs.map(({ path }) => [path, [path]])) });
   const readOnce = () => Number(timeProcess([process.execPath, 'read.mjs'], { cwd, runs: 1 }).stdout);
   const milliseconds = median(Array.from({ length: 9 }, readOnce));
@@ -32,7 +35,10 @@ export default async function* packs() {
 
   for (const game of ['game2d', 'game3d']) {
     const folder = shared(`corpus/${game}`);
-    const zip = timeProcess(['zip', '-qr', join(cwd, 'peer.zip'), '.'], { cwd: folder, before: () => remove(cwd, 'peer.zip') });
+    const zip = timeProcess(['zip', '-qr', join(cwd, 'peer.zip'), '.'], {
+      cwd: folder,
+      before: () => remove(cwd, 'peer.zip'),
+    });
     const sizeOf = (name) => megabytes(statSync(join(cwd, name)).size);
     for (const name of ['a.kpak', 'a.zip']) {
       const kiln = timeKiln(cwd, { args: ['bundle', folder, '-o', name], runs: 3 });

@@ -23,13 +23,21 @@ const PEERS = {
 function edit(bytes) {
   const third = Math.floor(bytes.length / 3);
   const fresh = Buffer.from(bytes.subarray(2 * third, 2 * third + 200)).reverse();
-  return Buffer.concat([bytes.subarray(0, third), fresh, bytes.subarray(third + 200, 2 * third), fresh, bytes.subarray(2 * third)]);
+  return Buffer.concat([
+    bytes.subarray(0, third),
+    fresh,
+    bytes.subarray(third + 200, 2 * third),
+    fresh,
+    bytes.subarray(2 * third),
+  ]);
 }
 
 export default async function* patches() {
   const [cwd, game] = [scratch('patches'), shared('corpus/game3d')];
   const inputs = filesIn(game).map((file) => ({ path: relative(game, file), file }));
-  const models = inputs.filter(({ path }) => /\.(glb|bin)$/.test(path)).sort((a, b) => statSync(b.file).size - statSync(a.file).size);
+  const models = inputs
+    .filter(({ path }) => /\.(glb|bin)$/.test(path))
+    .sort((a, b) => statSync(b.file).size - statSync(a.file).size);
   const edited = new Set(models.slice(0, 3));
   await writePack(join(cwd, 'old.kpak'), inputs);
   await writePack(
@@ -39,9 +47,13 @@ export default async function* patches() {
 
   function measure(commands) {
     const [make, apply] = commands.map((command) => timeProcess(command, { cwd }));
-    if (!readFileSync(join(cwd, 'result')).equals(readFileSync(join(cwd, 'new.kpak')))) throw new Error(`${commands[1]} is not exact`);
+    if (!readFileSync(join(cwd, 'result')).equals(readFileSync(join(cwd, 'new.kpak'))))
+      throw new Error(`${commands[1]} is not exact`);
     const { size } = statSync(join(cwd, 'patch'));
-    return { size, text: `${(size / 1000).toFixed(1)} kB, made in ${duration(make.seconds)}, applied in ${duration(apply.seconds)}` };
+    return {
+      size,
+      text: `${(size / 1000).toFixed(1)} kB, made in ${duration(make.seconds)}, applied in ${duration(apply.seconds)}`,
+    };
   }
   const kiln = measure(KILN);
   for (const [name, commands] of Object.entries(PEERS)) {

@@ -3,7 +3,8 @@ import * as v from 'valibot';
 const patterns = v.array(v.string());
 // A group's name becomes part of a file name and of a URL.
 const groupName = v.pipe(v.string(), v.regex(/^[\w-]+$/, 'a group is named with letters, digits, "_" and "-"'));
-const differInMoreThanCase = (names: string[]) => new Set(names.map((name) => name.toLowerCase())).size === names.length;
+const differInMoreThanCase = (names: string[]) =>
+  new Set(names.map((name) => name.toLowerCase())).size === names.length;
 
 export const bundleTable = v.object({
   /** Where `kiln bundle` writes without `-o`. */
@@ -12,7 +13,12 @@ export const bundleTable = v.object({
   level: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(22))),
   /** Patterns of source paths by group name. */
   groups: v.optional(
-    v.pipe(v.record(groupName, patterns), v.check((groups) => differInMoreThanCase(Object.keys(groups)), 'two groups differ only in letter case')), {}),
+    v.pipe(
+      v.record(groupName, patterns),
+      v.check((groups) => differInMoreThanCase(Object.keys(groups)), 'two groups differ only in letter case'),
+    ),
+    {},
+  ),
   /** Patterns of source paths. If there are any, only these assets and what they depend on are shipped. */
   roots: v.optional(patterns, []),
 });

@@ -27,6 +27,8 @@ function inMemory(bytes: Uint8Array): Storage {
 }
 
 function inFile(path: string, files: NonNullable<typeof fs>): Storage {
+  // A file embedded in a Bun executable can only be read whole.
+  if (/^(\/\$bunfs|B:.~BUN)/.test(path)) return inMemory(files.readFileSync(path));
   let descriptor = files.openSync(path, 'r');
   const close = () => {
     if (descriptor >= 0) files.closeSync(descriptor);
