@@ -61,7 +61,7 @@ export async function cookImage(asset: Asset<ConsoleSettings>, context: Context)
   if (settings.reader !== 'any' || (info.frames > 1 && settings.frames === 'all')) {
     return texture.process?.({ ...asset, settings, members: [] }, context);
   }
-  const conversion = { source: asset.bytes, info, hint: roleHint(asset.stem), settings, variants: [] };
+  const conversion = { source: asset.bytes, info, hint: roleHint(asset.stem), delicate: false, settings, variants: [] };
   const { bytes, meta } = await convertForConsole(conversion, asset.settings, context);
   context.emit(`${asset.stem}.${meta.format}`, bytes);
   context.describe(meta);
