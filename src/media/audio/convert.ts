@@ -23,6 +23,8 @@ export interface Conversion {
 export interface ConvertedSound {
   /** One for each encoding. */
   files: Uint8Array[];
+  frames: number;
+  channelCount: number;
   /** Where each source lies, in frames at the conversion's rate. */
   parts: { start: number; frames: number; loop?: { start: number; end: number } }[];
 }
@@ -43,6 +45,8 @@ export async function convertSounds({ sources, sampleRate, gap, encodings }: Con
   for (const encoding of encodings) files.push(await encodeSound(sound, encoding));
   return {
     files,
+    frames: framesOf(sound),
+    channelCount: sound.channels.length,
     parts: sounds.map((part, index) => ({ start: starts[index], frames: framesOf(part), loop: part.loop })),
   };
 }

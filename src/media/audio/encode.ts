@@ -1,9 +1,9 @@
 import { KilnError } from '../../base/errors.ts';
-import { encodeMp3, MP3_RATES } from './mp3.ts';
-import { encodeOpus, OPUS_RATE } from './opus.ts';
+import { encodeMp3 } from './mp3.ts';
+import { encodeOpus } from './opus.ts';
 import type { BitDepth } from './pcm.ts';
 import { resample } from './resample.ts';
-import type { Sound, SoundFormat } from './sound.ts';
+import { type Sound, type SoundFormat, storedRate } from './sound.ts';
 import { encodeVorbis } from './vorbis.ts';
 import { encodeWav } from './wav.ts';
 
@@ -15,13 +15,6 @@ export interface Encoding {
   bitrate?: number;
   /** For WAV. */
   bitDepth: BitDepth;
-}
-
-/** The rate at which a format stores a sound of the given rate. */
-export function storedRate(format: SoundFormat, sampleRate: number): number {
-  if (format === 'opus') return OPUS_RATE;
-  if (format === 'mp3') return MP3_RATES.find((rate) => rate >= sampleRate) ?? Math.max(...MP3_RATES);
-  return format === 'ogg' ? Math.min(sampleRate, 192_000) : sampleRate;
 }
 
 export async function encodeSound(sound: Sound, { format, quality, bitrate, bitDepth }: Encoding): Promise<Uint8Array> {

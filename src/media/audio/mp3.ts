@@ -4,7 +4,6 @@ import { bitratesOf, frameAt, type Mp3Frame, readFrames } from './mp3-frames.ts'
 import { framesOf, hasTag, type Sound, type SoundFile, UnsupportedSound } from './sound.ts';
 import { streamEncoder } from './stream-encoder.ts';
 
-export const MP3_RATES = [8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000];
 const DECODER_DELAY = 529;
 const LAME_DELAY = 576;
 const XING = { frames: 1, bytes: 2, seekTable: 4, quality: 8 };
@@ -89,7 +88,7 @@ function infoFrame(stream: Uint8Array, soundFrames: number, isConstant: boolean)
 
 const encode = streamEncoder('mp3');
 
-/** The sound must be at one of `MP3_RATES`. With a `bitrate` (kbit/s) it is constant; `quality` runs from 0 to 10. */
+/** The sound must be at a rate that MP3 has. With a `bitrate` (kbit/s) it is constant; `quality` runs from 0 to 10. */
 export function encodeMp3(sound: Sound, quality: number, bitrate?: number): Uint8Array {
   const constant = bitrate && bitratesOf(sound.sampleRate).findLast((rate, index) => rate <= bitrate || index === 1);
   const variable = constant ? -1 : Math.min(9, 10 - quality);

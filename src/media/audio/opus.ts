@@ -3,10 +3,8 @@ import { KilnError } from '../../base/errors.ts';
 import { readLoopComments, writeLoopComments } from './comments.ts';
 import { finalGranule, type OggPage, packetsOf, pageOf, writePages } from './ogg.ts';
 import { deinterleave, interleave } from './pcm.ts';
-import { checkLength, framesOf, type Sound, type SoundFile, UnsupportedSound } from './sound.ts';
+import { checkLength, framesOf, OPUS_RATE, type Sound, type SoundFile, UnsupportedSound } from './sound.ts';
 
-/** Opus counts time at this rate, whatever the recording's was. */
-export const OPUS_RATE = 48_000;
 const FRAMES_PER_PACKET = 960;
 /** libopus's delay in its mode for general audio. */
 const PRE_SKIP = 312;

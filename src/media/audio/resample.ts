@@ -1,7 +1,7 @@
 import { alignUp } from '../../base/bytes.ts';
 import { once } from '../../base/once.ts';
 import { loadKernel, reserveMemory } from '../kernel.ts';
-import { framesOf, type Sound, silentChannels } from './sound.ts';
+import { framesOf, type Sound, silentChannels, timingAt } from './sound.ts';
 
 /** Windowed-sinc weights, one row for each position between two input samples. */
 interface FilterBank {
@@ -76,19 +76,10 @@ function filter(source: Float32Array, target: Float32Array, { up, down, phases, 
   }
 }
 
-/** The length and loop that a sound has at another rate. */
-export function resampledTiming(sound: Sound, sampleRate: number): { frames: number; loop: Sound['loop'] } {
-  const scale = (frame: number) => Math.round((frame * sampleRate) / sound.sampleRate);
-  const frames = Math.max(1, scale(framesOf(sound)));
-  if (!sound.loop) return { frames, loop: undefined };
-  const start = Math.min(frames - 1, scale(sound.loop.start));
-  return { frames, loop: { start, end: Math.max(start + 1, scale(sound.loop.end)) } };
-}
-
 /** The same sound at another rate, with no delay added. Loop points move to the nearest frame. */
 export function resample(sound: Sound, sampleRate: number): Sound {
   if (sampleRate === sound.sampleRate) return sound;
-  const { frames, loop } = resampledTiming(sound, sampleRate);
+  const { frames, loop } = timingAt({ ...sound, frames: framesOf(sound) }, sampleRate);
   const channels = silentChannels(sound.channels.length, frames);
   const bank = bankFor(sound.sampleRate, sampleRate);
   for (const [channel, source] of sound.channels.entries()) filter(source, channels[channel], bank);

@@ -39,6 +39,17 @@ const MAX_CHANNELS = 32;
 /** 2 GiB of floats: an hour and a half of stereo at 48 kHz. */
 const MAX_SAMPLES = 2 ** 29;
 
+const MP3_RATES = [8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000];
+/** Opus counts time at this rate, whatever the recording's was. */
+export const OPUS_RATE = 48_000;
+
+/** The rate at which a format stores a sound of the given rate. */
+export function storedRate(format: SoundFormat, sampleRate: number): number {
+  if (format === 'opus') return OPUS_RATE;
+  if (format === 'mp3') return MP3_RATES.find((rate) => rate >= sampleRate) ?? Math.max(...MP3_RATES);
+  return format === 'ogg' ? Math.min(sampleRate, 192_000) : sampleRate;
+}
+
 export function checkLayout(sampleRate: number, channelCount: number): void {
   if (channelCount < 1 || channelCount > MAX_CHANNELS) {
     throw new KilnError(`the sound has ${channelCount} channels; it must have 1 to ${MAX_CHANNELS}`);
@@ -61,6 +72,17 @@ export function silentChannels(channelCount: number, frames: number): Float32Arr
 
 export function framesOf(sound: Sound): number {
   return sound.channels[0].length;
+}
+
+export type Timing = Pick<SoundInfo, 'sampleRate' | 'frames' | 'loop'>;
+
+/** A sound's length and loop at another rate, to the nearest frame. */
+export function timingAt({ sampleRate: from, frames: length, loop }: Timing, sampleRate: number): Timing {
+  const scale = (frame: number) => Math.round((frame * sampleRate) / from);
+  const frames = Math.max(1, scale(length));
+  if (!loop) return { sampleRate, frames };
+  const start = Math.min(frames - 1, scale(loop.start));
+  return { sampleRate, frames, loop: { start, end: Math.max(start + 1, scale(loop.end)) } };
 }
 
 /** Whether the letters of a format's signature stand at `offset`. */

@@ -1,3 +1,4 @@
 import type { AnyPlugin } from '../../plugin/plugin.ts';
+import { font } from './plugin.ts';
 
-export const fontPlugins: AnyPlugin[] = [];
+export const fontPlugins: AnyPlugin[] = [font];
