@@ -1,11 +1,16 @@
 export { type Diagnostic, formatDiagnostic, KilnError, UsageError } from './base/errors.ts';
+export { DependencyGraph } from './build/graph.ts';
 export type * from './build/result.ts';
 export type { Config } from './config/config.ts';
 export * from './pack/index.ts';
 export * from './plugin/manifest.ts';
 export * from './plugin/plugin.ts';
+export { PluginRegistry } from './plugin/registry.ts';
 export * from './plugin/step.ts';
-export * from './project/project.ts';
+export { VERSION } from './project/identity.ts';
+export * from './project/maintenance.ts';
+export * from './project/open.ts';
+export type * from './project/project.ts';
 export * from './report/index.ts';
 export * from './serve/index.ts';
 export * from './targets/index.ts';

@@ -32,6 +32,8 @@ export interface AssetChange {
 export type BuildEvent =
   | { kind: 'message'; text: string }
   | ({ kind: 'asset'; done: number; total: number } & AssetChange)
+  /** The output folder is complete. Only book-keeping follows. */
+  | { kind: 'published'; result: BuildResult }
   /** A stretch of work, for timelines. Times are in milliseconds since 1970; thread 0 is the calling thread. */
   | { kind: 'span'; name: string; category: string; thread: number; start: number; end: number };
 

@@ -14,6 +14,7 @@ export class Terminal {
   readonly json: boolean;
   readonly verbose: boolean;
   readonly #quiet: boolean;
+  readonly #streams = new Set<NodeJS.WriteStream>();
   #barShown = false;
   #lastProgress = performance.now();
 
@@ -23,8 +24,14 @@ export class Terminal {
     this.#quiet = options.quiet ?? false;
   }
 
+  #write(stream: NodeJS.WriteStream, text: string): void {
+    // A reader that has gone, as with `| head`, is no failure.
+    if (!this.#streams.has(stream)) this.#streams.add(stream.on('error', () => {}));
+    stream.write(text);
+  }
+
   #line(text: string): void {
-    process.stderr.write(`${this.#barShown ? '\r\x1b[K' : ''}${printable(text)}\n`);
+    this.#write(process.stderr, `${this.#barShown ? '\r\x1b[K' : ''}${printable(text)}\n`);
     this.#barShown = false;
   }
 
@@ -35,8 +42,13 @@ export class Terminal {
 
   /** Prints `value` under `--json`, and otherwise `text`, if there is any. */
   result(value: unknown, text?: string): void {
-    if (this.json) process.stdout.write(`${JSON.stringify(value)}\n`);
-    else if (text) process.stdout.write(`${printable(text)}\n`);
+    if (this.json) this.#write(process.stdout, `${JSON.stringify(value)}\n`);
+    else if (text) this.#write(process.stdout, `${printable(text)}\n`);
+  }
+
+  /** Resolves once all that was printed has left the process. */
+  async flush(): Promise<void> {
+    for (const stream of this.#streams) await new Promise((resolve) => stream.write('', resolve));
   }
 
   diagnostic(diagnostic: Diagnostic): void {
@@ -57,7 +69,7 @@ export class Terminal {
     const text = `${event.done}/${event.total} ${event.key}`;
     if (isTTY) {
       const bar = '█'.repeat(Math.round((BAR_WIDTH * event.done) / event.total)).padEnd(BAR_WIDTH, '░');
-      process.stderr.write(`\r${printable(`${bar} ${text}`).slice(0, (columns || 80) - 1)}\x1b[K`);
+      this.#write(process.stderr, `\r${printable(`${bar} ${text}`).slice(0, (columns || 80) - 1)}\x1b[K`);
       this.#barShown = true;
     } else this.#line(text);
   };

@@ -118,6 +118,8 @@ export interface Plugin<S = Settings> {
   steps?: Step<never, unknown>[];
   /** No other plugin gets a source that this one claims. */
   exclusive?: boolean;
+  /** It gets a source only if no other plugin claims it. */
+  fallback?: boolean;
   /** Its settings may not come from `.import.toml` files. */
   configOnly?: boolean;
   /** Narrows `extensions`. A source that no plugin claims is copied. */

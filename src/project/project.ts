@@ -1,6 +1,8 @@
+import type { Builder } from '../build/builder.ts';
 import type { BuildOptions, BuildResult } from '../build/result.ts';
 import type { Config, Tables } from '../config/config.ts';
 import type { Engine } from '../engines/engine.ts';
+import type { PluginRegistry } from '../plugin/registry.ts';
 
 export interface ProjectOptions {
   /** Where to look for the config, and what the other paths here are relative to. */
@@ -30,10 +32,15 @@ export interface ProjectOptions {
 export interface Project {
   config: Config;
   engine: Engine;
+  registry: PluginRegistry;
+  /** The build engine behind this project, for code that looks into its records. */
+  builder: Builder;
   /** What the project's plugin files export that is not a plugin, such as targets. */
   extensions: unknown[];
   /** Absolute paths of the config and of the plugins' code. When one changes, open the project again. */
   files: string[];
+  /** Where plugin files are looked for. It need not exist. */
+  pluginsDir: string;
   /** Failed assets are reported in the result. It throws only if no build is possible. */
   build(options?: BuildOptions): Promise<BuildResult>;
   /** Builds, and keeps other builds out until `use` has finished with the output folder. */
@@ -41,7 +48,3 @@ export interface Project {
   /** Stops the threads. */
   close(): Promise<void>;
 }
-
-export declare function openProject(options?: ProjectOptions): Promise<Project>;
-/** Opens a project for the length of `use`. */
-export declare function withProject<T>(options: ProjectOptions, use: (project: Project) => Promise<T>): Promise<T>;

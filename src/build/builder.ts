@@ -1,0 +1,191 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf } from '../base/errors.ts';
+import { sha256 } from '../base/hash.ts';
+import { sortedJson } from '../base/text.ts';
+import { cacheLayout, createCacheFolder, recordGrowth } from '../cache/upkeep.ts';
+import type { Config } from '../config/config.ts';
+import { checkFolders } from '../config/locations.ts';
+import { MANIFEST_NAME } from '../plugin/manifest.ts';
+import type { PluginRegistry } from '../plugin/registry.ts';
+import type { Row } from './file-index.ts';
+import { SOURCE_CHANGED } from './job.ts';
+import { acquireLock } from './lock.ts';
+import { OutputFolder } from './output-folder.ts';
+import type { BuildOptions, BuildResult } from './result.ts';
+import { rescan, type Scan, scan } from './scan.ts';
+import { State } from './state.ts';
+import { emptyTally, toBuildResult } from './summary.ts';
+import type { Workshop } from './workshop.ts';
+
+export interface BuilderOptions {
+  config: Config;
+  registry: PluginRegistry;
+  /** Of Kiln's own code and codecs. */
+  identity: string;
+  /** The config and the plugins' code, which are not assets even if they lie among them. */
+  projectFiles: string[];
+  /** The script for worker threads, and the data from which it makes the same registry. */
+  worker: { script: string; data: unknown };
+  jobs: number;
+  background?: boolean;
+}
+
+const ATTEMPTS = 4;
+
+function sameRows(
+  a: ReadonlyMap<string, Row>,
+  b: ReadonlyMap<string, Row>,
+  same: (a: Row, b: Row) => boolean,
+): boolean {
+  let equal = a.size === b.size;
+  a.forEach((row, path) => {
+    const other = b.get(path);
+    if (!other || (other !== row && !same(row, other))) equal = false;
+  });
+  return equal;
+}
+
+/** Builds one project, as often as asked. It loads the rest of the engine only once there is something to do. */
+export class Builder {
+  readonly options: BuilderOptions;
+  readonly #output: OutputFolder;
+  /** Changes with anything in the config or plugins that could change an output. */
+  readonly #identity: string;
+  #state?: State;
+  #workshop?: Promise<Workshop>;
+  /** Kept only while the output folder is known to be as this builder left it. */
+  #lastScan?: Scan;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(options: BuilderOptions) {
+    const { config, registry } = options;
+    this.options = options;
+    this.#output = new OutputFolder(config.outputDir);
+    const plugins = registry.plugins.map(({ name }) => [name, registry.originOf(name).identity]);
+    this.#identity = sha256(
+      sortedJson([plugins, config.settings.describe(), config.target, config.hashNames, config.metaFiles]),
+    );
+  }
+
+  /** What the last build knew. */
+  state(): State {
+    if (!this.#state?.current) {
+      this.#state = new State(this.options.config, this.options.identity);
+      this.#lastScan = undefined;
+    }
+    return this.#state;
+  }
+
+  workshop(): Promise<Workshop> {
+    this.#workshop ??= import('./workshop.ts').then(({ Workshop }) => new Workshop(this.options));
+    return this.#workshop;
+  }
+
+  async close(): Promise<void> {
+    await (await this.#workshop)?.close();
+  }
+
+  /** Runs `action` with no other build of the project under way, in this process or another. */
+  exclusively<T>(action: () => Promise<T>, { onEvent, dryRun }: BuildOptions = {}): Promise<T> {
+    const { cacheDir } = this.options.config;
+    const run = async () => {
+      if (dryRun) return action();
+      createCacheFolder(cacheDir);
+      const onWait = (pid: string) =>
+        onEvent?.({ kind: 'message', text: `waiting for another build of this project (process ${pid})` });
+      const release = await acquireLock(cacheLayout(cacheDir).lock, onWait);
+      return action().finally(release);
+    };
+    const result = this.#turn.then(run);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  async withBuild<T>(options: BuildOptions, use: (result: BuildResult) => Promise<T>): Promise<T> {
+    checkFolders(this.options.config);
+    return this.exclusively(async () => {
+      const started = performance.now();
+      for (let attempt = 1; ; attempt++) {
+        let result: BuildResult;
+        try {
+          result = await this.#build(options, started);
+        } catch (error) {
+          this.#state = undefined;
+          if (!options.dryRun) this.#output.discard();
+          if (codeOf(error) === SOURCE_CHANGED && attempt < ATTEMPTS) continue;
+          throw error;
+        }
+        return use(result);
+      }
+    }, options);
+  }
+
+  async #build(options: BuildOptions, started: number): Promise<BuildResult> {
+    const { config, projectFiles } = this.options;
+    const output = this.#output;
+    const state = this.state();
+    const before = state.sources;
+    const hinted = options.changed && this.#lastScan && rescan(this.#lastScan, options.changed, config);
+    const current = hinted || scan(config, projectFiles, before);
+    const intact = !!hinted || output.survey(state.outputs);
+    const outcome = { started, outputDir: config.outputDir, scan: current, before };
+    this.#lastScan = undefined;
+
+    const { settled } = state;
+    const plain = !options.force && options.plugin === undefined && current.errors.length === 0;
+    const sameSources = sameRows(current.rows, before, (a, b) => a[0] === b[0]);
+    if (plain && intact && sameSources && settled?.identity === this.#identity && (await this.#toolsHold(state))) {
+      const sameStats = (a: Row, b: Row) => a[3] === b[3];
+      if (
+        !options.dryRun &&
+        !(sameRows(current.rows, before, sameStats) && sameRows(output.present, state.outputs, sameStats))
+      ) {
+        [state.sources, state.outputs] = [current.rows, output.present];
+        state.saveFiles();
+      }
+      if (hinted || this.options.background) {
+        if (!hinted) output.claim();
+        this.#lastScan = current;
+      }
+      const manifest = readFileSync(join(config.outputDir, MANIFEST_NAME));
+      const tally = { ...emptyTally(), unchanged: settled.assets, diagnostics: settled.warnings };
+      const result = toBuildResult({ ...outcome, tally, outputs: output.present, manifest: () => manifest.toString() });
+      options.onEvent?.({ kind: 'published', result });
+      return result;
+    }
+
+    if (hinted) output.present = new Map(output.present);
+    else output.claim();
+    const { tally, manifest, cached } = await (await this.workshop()).update(output, state, current, options);
+    const result = toBuildResult({ ...outcome, tally, outputs: output.present, manifest: () => manifest });
+    if (options.dryRun) return result;
+    options.onEvent?.({ kind: 'published', result });
+    // Whoever waits for the outputs gets to act before the state is saved.
+    if (options.onEvent) await new Promise(setImmediate);
+
+    const { assets, generated } = state.records();
+    const tools = [...assets.values(), ...generated.values()].flatMap(({ reads }) =>
+      reads.filter(([kind]) => kind === 'tool'),
+    );
+    const complete = result.ok && options.plugin === undefined;
+    state.settled = complete
+      ? { identity: this.#identity, assets: output.entries.assets.size, warnings: tally.diagnostics, tools }
+      : undefined;
+    [state.sources, state.outputs] = [current.rows, output.present];
+    state.saveRecords();
+    state.saveFiles();
+    recordGrowth(config.cacheDir, cached, config.cache.max_size);
+    this.#lastScan = current;
+    result.milliseconds = performance.now() - started;
+    return result;
+  }
+
+  async #toolsHold({ settled, tools }: State): Promise<boolean> {
+    if (!settled?.tools.length) return true;
+    const { toolAnswer } = await import('./tool-identity.ts');
+    return settled.tools.every(
+      ([, question, answer]) => toolAnswer(question, this.options.config.root, tools) === answer,
+    );
+  }
+}

@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { bytesOf } from '../base/bytes.ts';
+import { KilnError } from '../base/errors.ts';
+import { sha256 } from '../base/hash.ts';
+import { isSafePath, joinPath, splitPath } from '../base/paths.ts';
+import type { ManifestEntry, Meta } from '../plugin/manifest.ts';
+import type { EmitOptions } from '../plugin/plugin.ts';
+import type { Job } from './job.ts';
+
+export interface Emitted {
+  path: string;
+  hash: string;
+  size: number;
+  /** Absent when the output is the source itself. */
+  bytes?: Uint8Array;
+}
+
+/** Gives a job's outputs their final names, and gathers them into its manifest entry. */
+export class Emitter {
+  readonly outputs = new Map<string, Emitted>();
+  readonly #job: Job;
+  readonly #hashNames: boolean;
+  #entry = emptyEntry();
+  /** Outputs of earlier variants by hash and extension. A variant with the same bytes shares the file. */
+  #earlier = new Map<string, string>();
+
+  constructor(job: Job, hashNames: boolean) {
+    this.#job = job;
+    this.#hashNames = hashNames;
+  }
+
+  get entry(): ManifestEntry {
+    return this.#entry;
+  }
+
+  /** Starts the entry of another variant. */
+  nextVariant(): void {
+    this.#earlier = new Map(
+      [...this.outputs.values()].map(({ path, hash }) => [hash + splitPath(path).extension, path]),
+    );
+    this.#entry = emptyEntry();
+  }
+
+  describe(meta: Meta): void {
+    Object.assign(this.#entry.meta, JSON.parse(JSON.stringify(meta)));
+  }
+
+  emit(name: string, data: Uint8Array | string, options: EmitOptions = {}): string {
+    if (typeof data !== 'string' && !ArrayBuffer.isView(data)) throw new KilnError(`"${name}" must be bytes or text`);
+    // A copy, since the plugin may go on to refill its buffer.
+    const bytes =
+      typeof data === 'string' ? Buffer.from(data) : this.#job.recipe.builtIn ? data : Buffer.from(bytesOf(data));
+    const hash = sha256(bytes);
+    return this.add(
+      name,
+      { hash, size: bytes.length, bytes: hash === this.#job.source?.hash ? undefined : bytes },
+      options,
+    );
+  }
+
+  add(name: string, contents: Omit<Emitted, 'path'>, options: EmitOptions = {}): string {
+    const { folder } = splitPath(this.#job.key);
+    const rooted = name.startsWith('/');
+    const wanted = rooted ? name.slice(1) : this.#keepSourceName(name, folder);
+    if (!isSafePath(wanted) || /^\.kiln/i.test(wanted))
+      throw new KilnError(`"${name}" is not a name inside the output folder`);
+
+    const shared = this.#earlier.size > 0 ? this.#earlier.get(contents.hash + splitPath(wanted).extension) : undefined;
+    const path =
+      shared ?? (this.#hashNames && !options.fixedName ? withHash(wanted, contents.hash) : wanted).normalize();
+    const existing = this.outputs.get(path);
+    if (existing && existing.hash !== contents.hash)
+      throw new KilnError(`"${path}" is emitted twice, with different contents`);
+    this.outputs.set(path, { path, ...contents });
+
+    if (options.support) this.#entry.support ??= [];
+    const list = (options.support && this.#entry.support) || this.#entry.files;
+    if (!list.includes(path)) list[options.main ? 'unshift' : 'push'](path);
+    if (rooted) return `/${path}`;
+    return folder && path.startsWith(`${folder}/`)
+      ? path.slice(folder.length + 1)
+      : posix.relative(`/${folder}`, `/${path}`);
+  }
+
+  /** A file whose format stays keeps its name, however its stem was lengthened or its extension is cased. */
+  #keepSourceName(name: string, folder: string): string {
+    const { key, stem, source } = this.#job;
+    if (source && name === stem + splitPath(key).extension) return key;
+    return name.includes('./') ? posix.join(folder, name) : joinPath(folder, name);
+  }
+}
+
+function emptyEntry(): ManifestEntry {
+  return { type: '', files: [], dependencies: [], meta: {} };
+}
+
+function withHash(path: string, hash: string): string {
+  const { folder, name, stem } = splitPath(path);
+  return joinPath(folder, `${stem}.${hash.slice(0, 10)}${name.slice(stem.length)}`);
+}

@@ -1,0 +1,57 @@
+import { type Stats, statSync } from 'node:fs';
+import { hashFile } from '../base/files.ts';
+import type { FileFacts } from './result.ts';
+
+/** A file's hash, and the stat values under which it is known to hold. A `ctime` of zero never matches. */
+export type Row = [hash: string, size: number, mtime: number, ctime: number, inode: number];
+
+/** A file written within one tick of the file system's clock could be written again with the same times. */
+function tooYoung(time: number, now: number): boolean {
+  const tick = time % 10 === 0 ? 2500 : 25;
+  return now - time < tick;
+}
+
+export function matches(row: Row | undefined, stats: Stats): row is Row {
+  return row?.[1] === stats.size && row[2] === stats.mtimeMs && row[3] === stats.ctimeMs && row[4] === stats.ino;
+}
+
+/** Stat is only a shortcut to a known hash: `known` is returned if it still holds, or else the file is read. */
+export function currentRow(file: string, known: Row | undefined, stats: Stats = statSync(file)): Row {
+  if (matches(known, stats)) return known;
+  const young = tooYoung(stats.ctimeMs, Date.now());
+  const { hash, size } = hashFile(file);
+  return [hash, size, stats.mtimeMs, young ? 0 : stats.ctimeMs, stats.ino];
+}
+
+/** For a file that Kiln has just moved into place. The move set its ctime, so its mtime says when it was written. */
+export function writtenRow(file: string, { hash, size }: FileFacts): Row {
+  const stats = statSync(file);
+  return [hash, size, stats.mtimeMs, tooYoung(stats.mtimeMs, Date.now()) ? 0 : stats.ctimeMs, stats.ino];
+}
+
+/** Rows as columns, which load several times faster than rows do. */
+export type Columns = [paths: string, hashes: string, numbers: string];
+
+const HASH_LENGTH = 64;
+
+export function toColumns(rows: ReadonlyMap<string, Row>): Columns {
+  const numbers = new Float64Array(rows.size * 4);
+  let hashes = '';
+  let at = 0;
+  for (const row of rows.values()) {
+    hashes += row[0];
+    for (let column = 1; column <= 4; column++) numbers[at++] = row[column] as number;
+  }
+  return [[...rows.keys()].join('\0'), hashes, Buffer.from(numbers.buffer).toString('base64')];
+}
+
+export function fromColumns([paths, hashes, packed]: Columns): Map<string, Row> {
+  const rows = new Map<string, Row>();
+  const numbers = new Float64Array(new Uint8Array(Buffer.from(packed, 'base64')).buffer);
+  const names = paths.split('\0');
+  for (let index = 0, at = 0; at < numbers.length; index++, at += 4) {
+    const hash = hashes.slice(index * HASH_LENGTH, (index + 1) * HASH_LENGTH);
+    rows.set(names[index], [hash, numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]]);
+  }
+  return rows;
+}

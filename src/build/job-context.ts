@@ -1,0 +1,76 @@
+import { posix } from 'node:path';
+import { KilnError } from '../base/errors.ts';
+import { sha256 } from '../base/hash.ts';
+import { splitPath } from '../base/paths.ts';
+import { sortedJson } from '../base/text.ts';
+import { hashPlainData } from '../cache/plain-data.ts';
+import type { Store } from '../cache/store.ts';
+import type { ManifestEntry } from '../plugin/manifest.ts';
+import type { Context, ReadContext } from '../plugin/plugin.ts';
+import type { PluginRegistry } from '../plugin/registry.ts';
+import type { Ask } from '../workers/protocol.ts';
+import type { Emitter } from './emitter.ts';
+import type { Job, Question, Setup } from './job.ts';
+import { createReadContext, type Recorder, sourcePathFor } from './read-context.ts';
+import type { SourceTable } from './source-table.ts';
+import type { LocatedTool } from './tool-identity.ts';
+
+/** What a thread has for running the jobs of one build. */
+export interface Workbench {
+  registry: PluginRegistry;
+  setup: Setup;
+  store: Store;
+  table(): SourceTable;
+}
+
+export const entryAnswer = (entry: ManifestEntry): string => sha256(sortedJson(entry));
+
+export function createJobContext(
+  job: Job,
+  bench: Workbench,
+  recorder: Recorder,
+  emitter: Emitter,
+  ask: Ask<Question>,
+): Context {
+  const reading: ReadContext = createReadContext(job, bench.table, recorder);
+  const memos = new Map<string, unknown>();
+  return {
+    ...reading,
+    emit: (name, data, options) => emitter.emit(name, data, options),
+    describe: (meta) => emitter.describe(meta),
+
+    async resolve(path, request = {}) {
+      const asset = sourcePathFor(job, path);
+      const read = recorder.record('asset', sortedJson([asset, request]));
+      const entry = (await ask({ asset, request })) as ManifestEntry;
+      read[2] = entryAnswer(entry);
+      if (!emitter.entry.dependencies.includes(asset)) emitter.entry.dependencies.push(asset);
+      return structuredClone(entry);
+    },
+    link: (file) => posix.relative(`/${splitPath(job.key).folder}`, `/${file}`),
+
+    async step<Output>({ name }: { name: string }, input: unknown) {
+      const { step, origin } = bench.registry.stepNamed(name);
+      const key =
+        step.cache === 'none'
+          ? undefined
+          : sha256(`${origin.identity} ${name} ${step.version} ${hashPlainData(input)}`);
+      const cached = key && bench.store.get<Output>(key);
+      return cached ? cached.value : ((await ask({ step: { name, input, key } })) as Output);
+    },
+
+    memo<T>(key: string, create: () => T) {
+      if (!memos.has(key)) memos.set(key, create());
+      return memos.get(key) as T;
+    },
+
+    async run(tool) {
+      if (tool.command.length === 0) throw new KilnError('the command is empty');
+      const question = JSON.stringify([tool.command, tool.uses ?? []]);
+      const read = recorder.record('tool', question);
+      const located = (await ask({ tool: question })) as LocatedTool;
+      read[2] = located.hash;
+      return (await import('./tool.ts')).runTool(tool, located, bench.setup.scratch);
+    },
+  };
+}

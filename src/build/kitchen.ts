@@ -1,0 +1,67 @@
+import { once } from '../base/once.ts';
+import { weighPlainData } from '../cache/plain-data.ts';
+import { Store } from '../cache/store.ts';
+import type { PluginRegistry } from '../plugin/registry.ts';
+import type { Pool, Task } from '../workers/pool.ts';
+import type { Job, Question, Setup, StepCall } from './job.ts';
+import type { StepResult } from './perform.ts';
+import type { BuildEvent } from './result.ts';
+
+/** A step that is worth sharing is worth a thread, however small its input. */
+const COSTLY_WEIGHT = 1 << 17;
+const JOB_WEIGHT = 1 << 12;
+
+export interface KitchenOptions {
+  pool: Pool;
+  registry: PluginRegistry;
+  /** Only a build that runs something needs it. */
+  setup(): Setup;
+  store: Setup['store'];
+  onEvent?(event: BuildEvent): void;
+}
+
+/** Where one build's jobs and steps run. */
+export class Kitchen {
+  readonly store: Store;
+  /** Bytes that threads added to the cache. */
+  cached = 0;
+  readonly #options: KitchenOptions;
+  readonly #setup: () => Setup;
+  readonly #steps = new Map<string, Promise<unknown>>();
+
+  constructor(options: KitchenOptions) {
+    this.#options = options;
+    this.#setup = once(options.setup);
+    this.store = new Store(options.store);
+  }
+
+  async #run<T>(name: string, category: string, task: Omit<Task<Question>, 'setup'>): Promise<T> {
+    const { value, thread, start, end } = await this.#options.pool.run<T, Question>({ ...task, setup: this.#setup() });
+    this.#options.onEvent?.({ kind: 'span', name, category, thread, start, end });
+    return value;
+  }
+
+  runJob<T>(job: Job, answer?: (question: Question) => Promise<unknown>): Promise<T> {
+    const weight = JOB_WEIGHT * (1 + job.members.length) + (job.source?.size ?? 0);
+    const category = job.hook === 'process' ? job.recipe.plugins.join(' ') || 'copy' : job.hook;
+    return this.#run(job.key, category, { work: { job }, weight, urgent: false, guarded: !job.recipe.builtIn, answer });
+  }
+
+  /** Equal steps that are asked for at the same time run once. */
+  runStep(call: StepCall): Promise<unknown> {
+    const { key } = call;
+    if (!key) return this.#runStep(call);
+    const running = this.#steps.get(key) ?? this.#runStep(call).finally(() => this.#steps.delete(key));
+    this.#steps.set(key, running);
+    return running;
+  }
+
+  async #runStep(call: StepCall): Promise<unknown> {
+    const { step, origin } = this.#options.registry.stepNamed(call.name);
+    const weight = weighPlainData(call.input) + ((step.cache ?? 'shared') === 'shared' ? COSTLY_WEIGHT : JOB_WEIGHT);
+    const task = { work: { step: call }, weight, urgent: true, guarded: !origin.builtIn };
+    const { output, cached } = await this.#run<StepResult>(call.name, 'step', task);
+    this.cached += cached;
+    return output;
+  }
+}

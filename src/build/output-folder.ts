@@ -1,0 +1,184 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, type Stats } from 'node:fs';
+import { sep } from 'node:path';
+import { hashFile, isMissing, readIfPresent, writeAtomically } from '../base/files.ts';
+import { sha256 } from '../base/hash.ts';
+import { isSafePath, splitPath } from '../base/paths.ts';
+import { MANIFEST_NAME } from '../plugin/manifest.ts';
+import { currentRow, type Row, writtenRow } from './file-index.ts';
+import { type Entries, filesOf, parseManifest } from './manifest-text.ts';
+import type { FileFacts } from './result.ts';
+
+// Kiln owns a file in the output folder if the manifest lists it, or if it has the contents that the journal or the
+// last build's state gives for its path. Publishing writes the journal first and the manifest last, so whenever it is
+// killed, the next build knows every file that it left.
+
+const STAGING = '.kiln-staging';
+
+export interface Wanted extends FileFacts {
+  /** A finished file to move into place, unless the same one is there already. */
+  staged?: string;
+}
+
+function lstatIfPresent(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** The only writer of the output folder. */
+export class OutputFolder {
+  /** Kiln's own files that are there now. */
+  present = new Map<string, Row>();
+  /** The manifest that is there now. Set by `claim`. */
+  entries: Entries = { assets: new Map(), generated: new Map() };
+  readonly staging: string;
+  readonly #folder: string;
+  readonly #journal: string;
+  #folders = new Map<string, 'folder' | 'absent' | 'blocked'>();
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    this.staging = this.#at(STAGING);
+    this.#journal = `${this.staging}${sep}journal`;
+  }
+
+  #at(path: string): string {
+    return this.#folder + sep + path;
+  }
+
+  #look(path: string, known?: Row): Row | undefined {
+    const file = this.#at(path);
+    const stats = lstatIfPresent(file);
+    return stats?.isFile() ? currentRow(file, known, stats) : undefined;
+  }
+
+  /** Looks at the files that the last build left. True if they are all as it left them. */
+  survey(known: ReadonlyMap<string, Row>): boolean {
+    let intact = !existsSync(this.staging);
+    this.present = new Map();
+    known.forEach((row, path) => {
+      const current = this.#look(path, row);
+      if (current?.[0] === row[0]) this.present.set(path, current);
+      else intact = false;
+    });
+    return intact;
+  }
+
+  /** Adds the files that the manifest and the journal give to Kiln. */
+  claim(): void {
+    const manifest = readIfPresent(this.#at(MANIFEST_NAME));
+    this.entries = (manifest && parseManifest(manifest.toString())) || { assets: new Map(), generated: new Map() };
+    const own = (path: string, hash?: string) => {
+      const row = this.present.has(path) ? undefined : this.#look(path);
+      if (row && (hash === undefined || row[0] === hash)) this.present.set(path, row);
+    };
+    own(MANIFEST_NAME);
+    for (const entries of Object.values(this.entries))
+      for (const entry of entries.values()) for (const path of filesOf(entry)) own(path);
+    for (const [path, hash] of this.#readJournal()) own(path, hash);
+  }
+
+  #readJournal(): [string, string][] {
+    const lines = readIfPresent(this.#journal)?.toString().split('\0') ?? [];
+    return lines
+      .map((line): [string, string] => [line.slice(64), line.slice(0, 64)])
+      .filter(([path]) => isSafePath(path));
+  }
+
+  /** A link in place of a folder is never followed: it could lead to the user's own files. */
+  #folderState(path: string): 'folder' | 'absent' | 'blocked' {
+    let state = this.#folders.get(path);
+    if (!state) {
+      state = path === '' ? 'folder' : this.#folderState(splitPath(path).folder);
+      if (state === 'folder' && path !== '') {
+        const stats = lstatIfPresent(this.#at(path));
+        state = stats?.isDirectory() ? 'folder' : !stats || this.present.has(path) ? 'absent' : 'blocked';
+      }
+      this.#folders.set(path, state);
+    }
+    return state;
+  }
+
+  #holdsOnlyOwnFiles(path: string): boolean {
+    return readdirSync(this.#at(path), { withFileTypes: true }).every((entry) =>
+      entry.isDirectory()
+        ? this.#holdsOnlyOwnFiles(`${path}/${entry.name}`)
+        : this.present.has(`${path}/${entry.name}`),
+    );
+  }
+
+  /** Why an output cannot be put at its path, if something that is not Kiln's lies there. */
+  obstacle(path: string, hash: string, adopt: boolean): string | undefined {
+    if (this.present.has(path)) return undefined;
+    const parent = this.#folderState(splitPath(path).folder);
+    if (parent === 'blocked') return `a file or link lies where the folder of "${path}" belongs; remove it`;
+    const stats = parent === 'folder' ? lstatIfPresent(this.#at(path)) : undefined;
+    if (!stats) return undefined;
+    if (stats.isDirectory())
+      return this.#holdsOnlyOwnFiles(path) ? undefined : `a folder lies where "${path}" belongs; remove it`;
+    if (adopt || (stats.isFile() && hashFile(this.#at(path)).hash === hash)) return undefined;
+    // Where letter case is ignored, this may be Kiln's own file under its last spelling.
+    for (const [own, row] of this.present)
+      if (row[4] === stats.ino && own.toLowerCase() === path.toLowerCase()) return undefined;
+    return `"${path}" is in the output folder but was not written by Kiln; move it away, or let --adopt replace it`;
+  }
+
+  /** Makes Kiln's files in the folder exactly `wanted` and the manifest. */
+  publish(wanted: Map<string, Wanted>, entries: Entries, manifest: string): void {
+    const arriving = [...wanted].filter(([path, { hash }]) => this.present.get(path)?.[0] !== hash);
+    const leaving = [...this.present.keys()].filter((path) => !wanted.has(path) && path !== MANIFEST_NAME);
+    const added = arriving.filter(([path]) => !this.present.has(path));
+    if (added.length > 0) {
+      const intents = [...this.#readJournal(), ...added.map(([path, { hash }]) => [path, hash])];
+      writeAtomically(this.#journal, intents.map(([path, hash]) => hash + path).join('\0'));
+    }
+
+    for (const path of leaving) this.#remove(path);
+    for (const folder of new Set(added.map(([path]) => splitPath(path).folder)))
+      mkdirSync(this.#at(folder), { recursive: true });
+    for (const [path, { staged }] of arriving) this.#moveIn(staged as string, path);
+
+    const hash = sha256(manifest);
+    if (this.present.get(MANIFEST_NAME)?.[0] !== hash) {
+      const staged = `${this.staging}${sep}manifest`;
+      writeAtomically(staged, manifest);
+      this.#moveIn(staged, MANIFEST_NAME);
+      arriving.push([MANIFEST_NAME, { hash, size: Buffer.byteLength(manifest) }]);
+    }
+    for (const [path, facts] of arriving) this.present.set(path, writtenRow(this.#at(path), facts));
+    this.entries = entries;
+    this.#folders = new Map();
+    rmSync(this.staging, { recursive: true, force: true });
+  }
+
+  /** Drops staged files that will not be published. A journal stays until a publish has finished. */
+  discard(): void {
+    this.#folders = new Map();
+    if (!existsSync(this.#journal)) rmSync(this.staging, { recursive: true, force: true });
+  }
+
+  #moveIn(staged: string, path: string): void {
+    try {
+      renameSync(staged, this.#at(path));
+    } catch (error) {
+      // `obstacle` has made sure that such a folder held only Kiln's files, and those have left.
+      if (!lstatIfPresent(this.#at(path))?.isDirectory() || !this.#holdsOnlyOwnFiles(path)) throw error;
+      rmSync(this.#at(path), { recursive: true });
+      renameSync(staged, this.#at(path));
+    }
+  }
+
+  #remove(path: string): void {
+    this.present.delete(path);
+    if (this.#folderState(splitPath(path).folder) !== 'folder') return;
+    rmSync(this.#at(path), { force: true });
+    try {
+      for (let { folder } = splitPath(path); folder !== ''; { folder } = splitPath(folder)) rmdirSync(this.#at(folder));
+    } catch {
+      // The folder still holds something.
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { KilnError, messageOf } from '../base/errors.ts';
+import { hashFile, inFolderOf, isMissing } from '../base/files.ts';
+import { sha256 } from '../base/hash.ts';
+import { once } from '../base/once.ts';
+import type { Store } from '../cache/store.ts';
+import { CANNOT_WRITE, type Job, type Product, type Read } from './job.ts';
+import { type Source, sourceChanged } from './source-table.ts';
+
+// How a job's product is kept. One that read nothing lies under the job's key. For any other, that key holds the
+// lists of reads seen lately, and each product lies under a hash of the key and its reads.
+
+export interface StoredProduct {
+  product: Product;
+  /** For each output. Null stands for the source's own bytes, which need no copy in the cache. */
+  contents: (Uint8Array | null)[];
+}
+
+export type JobEntry = StoredProduct | { readLists: Read[][] };
+
+const READ_LISTS_KEPT = 6;
+
+export const jobKey = ({ hook, key, basis }: Job): string => sha256(JSON.stringify([hook, key, basis]));
+
+export const productKey = (key: string, reads: Read[]): string =>
+  reads.length > 0 ? sha256(key + JSON.stringify(reads)) : key;
+
+/** A failure of Kiln's own writing is no fault of the asset. */
+export function writing<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (cause) {
+    if (cause instanceof KilnError) throw cause;
+    throw Object.assign(new KilnError(`cannot write: ${messageOf(cause)}`, { cause }), { code: CANNOT_WRITE });
+  }
+}
+
+export function storeProduct(store: Store, key: string, stored: StoredProduct): void {
+  const { reads } = stored.product;
+  writing(() => {
+    store.put(productKey(key, reads), stored);
+    if (reads.length === 0) return;
+    const entry = store.get<JobEntry>(key)?.value;
+    const others = entry && 'readLists' in entry ? entry.readLists : [];
+    const readLists = [reads, ...others.filter((list) => JSON.stringify(list) !== JSON.stringify(reads))];
+    store.put(key, { readLists: readLists.slice(0, READ_LISTS_KEPT) });
+  });
+}
+
+/** Threads stage into folders of their own, so that they do not contend for one. */
+const threadFolder = once(() => randomUUID());
+let stagedCount = 0;
+
+function copySource(source: Source, to: string): void {
+  const file = openSync(to, 'w');
+  try {
+    if (hashFile(source.file, (bytes) => writeFileSync(file, bytes)).hash !== source.hash) throw sourceChanged();
+  } catch (error) {
+    throw isMissing(error) ? sourceChanged() : error;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Writes each output to a file beside the output folder's contents, for `publish` to rename. */
+export function stage(staging: string, contents: StoredProduct['contents'], source?: Source): string[] {
+  return contents.map((bytes) => {
+    const file = `${staging}/${threadFolder()}/${stagedCount++}`;
+    writing(() => inFolderOf(file, () => (bytes ? writeFileSync(file, bytes) : copySource(source as Source, file))));
+    return file;
+  });
+}

@@ -1,0 +1,80 @@
+import { posix } from 'node:path';
+import { KilnError } from '../base/errors.ts';
+import { splitPath } from '../base/paths.ts';
+import { didYouMean } from '../base/text.ts';
+import { resolveSettings } from '../config/settings.ts';
+import type { ReadContext } from '../plugin/plugin.ts';
+import type { Job, Read } from './job.ts';
+import { readSource, type SourceTable } from './source-table.ts';
+
+/** Everything that a job asks and says, in order. */
+export class Recorder {
+  readonly reads: Read[] = [];
+  readonly warnings = new Set<string>();
+  readonly #seen = new Map<string, Read>();
+
+  /** The answer may be filled in later, so that reads keep the order in which they were asked. */
+  record(kind: Read[0], question: string, answer = ''): Read {
+    let read = this.#seen.get(kind + question);
+    if (!read) {
+      read = [kind, question, answer];
+      this.#seen.set(kind + question, read);
+      this.reads.push(read);
+    }
+    return read;
+  }
+}
+
+function within(folder: string, reference: string): string {
+  const written = reference.replaceAll('\\', '/');
+  const path = posix.join(folder, written).normalize();
+  if (/^(\/|[a-z]:)/i.test(written) || path === '..' || path.startsWith('../')) {
+    throw new KilnError(`"${reference}" lies outside the source folders`);
+  }
+  return path;
+}
+
+/** Turns a path given to a context into a source path. */
+export function sourcePathFor(job: Job, path: string): string {
+  return within(/^\.\.?[\\/]/.test(path) ? splitPath(job.key).folder : '', path);
+}
+
+export function notFound(path: string, table: SourceTable): KilnError {
+  const name = splitPath(path).name.toLowerCase();
+  const paths = [...table.sources.keys()];
+  const namesakes = paths.filter((other) => splitPath(other).name.toLowerCase() === name);
+  return new KilnError(`"${path}" not found${didYouMean(path, namesakes) || didYouMean(path, paths, 2)}`);
+}
+
+export function createReadContext(job: Job, table: () => SourceTable, recorder: Recorder): ReadContext {
+  const record = (kind: Read[0], question: string) => recorder.record(kind, question, table().answer(kind, question));
+  // Members' hashes are already part of the job's basis.
+  const members = new Set(job.members.map(({ path }) => path));
+  return {
+    async read(given) {
+      const path = members.has(given) ? given : sourcePathFor(job, given);
+      if (!members.has(path)) record('file', path);
+      const source = table().sources.get(path);
+      if (!source) throw notFound(path, table());
+      return readSource(source);
+    },
+    exists: (path) => record('exists', sourcePathFor(job, path))[2] !== '',
+    async list(glob) {
+      const folder = splitPath(job.key).folder.replace(/[*?[\]{}!]/g, (special) =>
+        special === '!' ? '{!,!}' : `[${special}]`,
+      );
+      const globs = JSON.stringify(
+        [glob].flat().map((pattern) => (/^\.\.?\//.test(pattern) ? within(folder, pattern) : pattern)),
+      );
+      record('list', globs);
+      return [...table().list(globs)];
+    },
+    locate: (reference, from = job.key) => within(splitPath(from).folder, reference),
+    settings(plugin, request) {
+      const unresolved = job.recipe.settings[plugin.name];
+      if (!unresolved) throw new KilnError(`list the plugin "${plugin.name}" in "uses" to get its settings`);
+      return resolveSettings(plugin, unresolved, request);
+    },
+    warn: (message) => void recorder.warnings.add(message),
+  };
+}

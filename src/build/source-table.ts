@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { KilnError } from '../base/errors.ts';
+import { isMissing } from '../base/files.ts';
+import { globMatcher } from '../base/glob.ts';
+import { sha256 } from '../base/hash.ts';
+import { type Read, SOURCE_CHANGED } from './job.ts';
+import type { Scan } from './scan.ts';
+
+export interface Source {
+  file: string;
+  hash: string;
+  size: number;
+}
+
+export function sourceChanged(): KilnError {
+  return Object.assign(new KilnError('a source kept changing during the build'), { code: SOURCE_CHANGED });
+}
+
+/** The bytes that were scanned, or an error: a result must never be filed under another version's hash. */
+export function readSource({ file, hash }: Source): Uint8Array {
+  try {
+    const bytes = readFileSync(file);
+    if (sha256(bytes) === hash) return bytes;
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+  throw sourceChanged();
+}
+
+export const SIDECAR = /\.import\.toml$/i;
+
+/** The sources of one build, as jobs see them. The same code answers a job's read and checks it later. */
+export class SourceTable {
+  readonly sources: Map<string, Source>;
+  /** `.import.toml` files, by the path they are for. */
+  readonly sidecars = new Map<string, Source & { path: string }>();
+  readonly #lists = new Map<string, string[]>();
+
+  constructor(sources = new Map<string, Source>()) {
+    this.sources = sources;
+  }
+
+  static fromScan({ rows, files }: Scan): SourceTable {
+    const table = new SourceTable();
+    rows.forEach((row, path) => {
+      const source = { file: files.get(path) as string, hash: row[0], size: row[1] };
+      if (SIDECAR.test(path)) table.sidecars.set(path.replace(SIDECAR, ''), { ...source, path });
+      else table.sources.set(path, source);
+    });
+    return table;
+  }
+
+  /** One string crosses to a thread far faster than a map does, and is parsed only if a job there reads. */
+  serialize(): string {
+    let text = '';
+    this.sources.forEach(({ file, hash, size }, path) => {
+      text += `${path}\0${file}\0${hash}\0${size}\0`;
+    });
+    return text;
+  }
+
+  static parse(text: string): SourceTable {
+    const table = new SourceTable();
+    const fields = text.split('\0');
+    for (let at = 0; at + 4 < fields.length; at += 4) {
+      table.sources.set(fields[at], { file: fields[at + 1], hash: fields[at + 2], size: Number(fields[at + 3]) });
+    }
+    return table;
+  }
+
+  /** `globs` is a JSON list. */
+  list(globs: string): string[] {
+    let paths = this.#lists.get(globs);
+    if (!paths) {
+      paths = [...this.sources.keys()].filter(globMatcher(JSON.parse(globs))).sort();
+      this.#lists.set(globs, paths);
+    }
+    return paths;
+  }
+
+  /** Undefined for the kinds of read that are not about sources. */
+  answer(kind: Read[0], question: string): string | undefined {
+    if (kind === 'file') return this.sources.get(question)?.hash ?? '';
+    if (kind === 'exists') return this.sources.has(question) ? 'yes' : '';
+    return kind === 'list' ? sha256(this.list(question).join('\0')) : undefined;
+  }
+}

@@ -1,0 +1,102 @@
+import { alignUp, ByteReader, ByteWriter, bytesOf } from '../base/bytes.ts';
+import { KilnError } from '../base/errors.ts';
+import { sha256 } from '../base/hash.ts';
+
+// Plain data is JSON values and typed arrays. It is what steps take and give, and what the cache holds.
+
+const ARRAY_TYPES = {
+  Uint8Array,
+  Uint8ClampedArray,
+  Int8Array,
+  Uint16Array,
+  Int16Array,
+  Uint32Array,
+  Int32Array,
+  Float32Array,
+  Float64Array,
+};
+type ArrayName = keyof typeof ARRAY_TYPES;
+type TypedArray = InstanceType<(typeof ARRAY_TYPES)[ArrayName]>;
+
+/** The key of an object that stands for something JSON cannot hold. */
+const MARK = '\0';
+const ALIGNMENT = 8;
+
+const keepNumber = (value: number): unknown => value;
+const markNumber = (value: number): unknown => ({ [MARK]: Object.is(value, -0) ? '-0' : String(value) });
+
+/** Copies plain data, replacing its typed arrays and the numbers that JSON would change. */
+function transform(value: unknown, onArray: (array: TypedArray) => unknown, onOddNumber = keepNumber): unknown {
+  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0) ? value : onOddNumber(value);
+  if (value === null || value === undefined || typeof value === 'string' || typeof value === 'boolean') return value;
+  if (Array.isArray(value)) return value.map((item) => transform(item, onArray, onOddNumber));
+  if (ArrayBuffer.isView(value) && (value as TypedArray)[Symbol.toStringTag] in ARRAY_TYPES) {
+    return onArray(value as TypedArray);
+  }
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype !== Object.prototype && prototype !== null) {
+    throw new KilnError(`a step takes and gives JSON values and typed arrays, not a ${prototype.constructor.name}`);
+  }
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, transform(item, onArray, onOddNumber)]));
+}
+
+const arrayHashes = new WeakMap<TypedArray, string>();
+
+/** A hash of the contents, and how many bytes the arrays hold. */
+export function hashPlainData(value: unknown): string {
+  const hashArray = (array: TypedArray) => {
+    // Only shared arrays are remembered: a plugin may well refill an ordinary one between two steps.
+    const hash = arrayHashes.get(array) ?? sha256(bytesOf(array));
+    if (array.buffer instanceof SharedArrayBuffer) arrayHashes.set(array, hash);
+    return { [MARK]: [array[Symbol.toStringTag], hash] };
+  };
+  return sha256(JSON.stringify([transform(value, hashArray, markNumber)]));
+}
+
+export function weighPlainData(value: unknown): number {
+  let bytes = 0;
+  transform(value, (array) => {
+    bytes += array.byteLength;
+  });
+  return bytes;
+}
+
+/** Posting a view to a thread copies its whole buffer, so views of a part are cut loose first. */
+export function compactPlainData<T>(value: T): T {
+  return transform(value, (array) => {
+    if (array.buffer instanceof SharedArrayBuffer || array.byteLength === array.buffer.byteLength) return array;
+    return new ARRAY_TYPES[array[Symbol.toStringTag]](bytesOf(array).slice().buffer);
+  }) as T;
+}
+
+/** Layout: u32 length, JSON, then each array; all start on multiples of eight. Returned in parts, to save a copy. */
+export function encodePlainData(value: unknown): Uint8Array[] {
+  const parts: Uint8Array[] = [];
+  let offset = 0;
+  const place = (array: TypedArray) => {
+    const mark = { [MARK]: [array[Symbol.toStringTag], offset, array.length] };
+    const padded = alignUp(array.byteLength, ALIGNMENT);
+    parts.push(bytesOf(array), new Uint8Array(padded - array.byteLength));
+    offset += padded;
+    return mark;
+  };
+  const json = Buffer.from(JSON.stringify({ value: transform(value, place, markNumber) }));
+  return [new ByteWriter('little', json.length + 16).u32(json.length).bytes(json).align(ALIGNMENT).finish(), ...parts];
+}
+
+/** The arrays are views of `encoded`. */
+export function decodePlainData(encoded: Uint8Array): unknown {
+  const bytes = encoded.byteOffset % ALIGNMENT === 0 ? encoded : new Uint8Array(encoded);
+  const reader = new ByteReader(bytes, 'cache entry');
+  const json = reader.text(reader.u32());
+  const start = alignUp(reader.offset, ALIGNMENT);
+  const revive = (_key: string, value: { [MARK]?: string | [ArrayName, number, number] } | null) => {
+    const mark = value?.[MARK];
+    if (mark === undefined) return value;
+    if (typeof mark === 'string') return Number(mark);
+    const type = ARRAY_TYPES[mark[0]];
+    const view = reader.seek(start + mark[1]).bytes(mark[2] * type.BYTES_PER_ELEMENT);
+    return new type(view.buffer as ArrayBuffer, view.byteOffset, mark[2]);
+  };
+  return JSON.parse(json, revive).value;
+}

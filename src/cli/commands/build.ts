@@ -1,0 +1,35 @@
+import { openProject } from '../../index.ts';
+import { defineCommand } from '../command.ts';
+
+export default defineCommand({
+  summary: 'Cook the assets that changed',
+  flags: {
+    'dry-run': { help: 'List what would be done, and change nothing' },
+    force: { help: 'Cook everything, using no cached result' },
+    adopt: { help: "Replace files that Kiln did not write, where they lie at an output's path" },
+    plugin: { value: 'NAME', help: "Cook only this plugin's assets, and leave other outputs alone" },
+    'source-dir': { value: 'DIR', help: 'Read sources from this folder' },
+    'output-dir': { value: 'DIR', help: 'Write outputs to this folder' },
+    'plugins-dir': { value: 'DIR', help: 'Load plugins from this folder (default: plugins)' },
+  },
+  async run({ flags, project: options, terminal }) {
+    const folders = {
+      sourceDir: flags['source-dir'],
+      outputDir: flags['output-dir'],
+      pluginsDir: flags['plugins-dir'],
+    };
+    const project = await openProject({ ...options, ...folders });
+    const { 'dry-run': dryRun, force, adopt, plugin } = flags;
+    const result = await project.build({
+      dryRun,
+      force,
+      adopt,
+      plugin,
+      onEvent: dryRun ? undefined : terminal.onEvent,
+    });
+    if (dryRun)
+      for (const { key, outcome, reason } of result.changes) terminal.say(`would be ${outcome}: ${key} (${reason})`);
+    terminal.result(terminal.summarize(result));
+    return result.ok;
+  },
+});

@@ -1,0 +1,80 @@
+import { UsageError } from '../base/errors.ts';
+import { globMatcher, type Matcher } from '../base/glob.ts';
+import { didYouMean } from '../base/text.ts';
+import { expectTable } from './check.ts';
+import type { Tables } from './config.ts';
+import { type Document, errorAt, type KeyPath } from './toml.ts';
+
+/** A set of tables from one place. Later layers win, key by key. */
+export interface Layer {
+  /** For `kiln explain`, such as `profile.low`. */
+  origin: string;
+  tables: Tables;
+  /** Where the user wrote it. Absent for an engine's defaults and for presets. */
+  written?: { document: Document; path: KeyPath };
+  /** Which assets a rule applies to. */
+  patterns?: string[];
+  match?: Matcher;
+}
+
+export interface Selection {
+  profile?: string;
+  target?: string;
+}
+
+/** A config file's layers: those that are in force, in order, and all of them, to be checked. */
+export interface ConfigLayers {
+  plain: Layer[];
+  rules: Layer[];
+  all: Layer[];
+}
+
+function ruleLayers(document: Document, parent: KeyPath, rules: unknown): Layer[] {
+  if (!Array.isArray(rules)) throw errorAt(document, [...parent, 'rule'], 'rules are written as [[rule]]');
+  return rules.map((rule, index) => {
+    const path = [...parent, 'rule', index];
+    const { match, ...tables } = expectTable(document, path, rule);
+    const patterns = [match].flat();
+    if (!patterns.every((pattern) => typeof pattern === 'string')) {
+      throw errorAt(document, path, 'a rule needs "match": a pattern such as "ui/**", or a list of them');
+    }
+    return {
+      origin: `rule ${patterns.join(', ')}`,
+      tables,
+      written: { document, path },
+      patterns,
+      match: globMatcher(patterns),
+    };
+  });
+}
+
+export function splitLayers(document: Document, selection: Selection): ConfigLayers {
+  const layers: ConfigLayers = { plain: [], rules: [], all: [] };
+  const add = (path: KeyPath, value: unknown, inForce: boolean) => {
+    const { rule = [], ...tables } = expectTable(document, path, value);
+    const layer = { origin: path.join('.') || document.file, tables, written: { document, path } };
+    const rules = ruleLayers(document, path, rule);
+    layers.all.push(layer, ...rules);
+    if (!inForce) return;
+    layers.plain.push(layer);
+    layers.rules.push(...rules);
+  };
+
+  const { profile = {}, target = {}, ...base } = document.tables;
+  const profiles = expectTable(document, ['profile'], profile);
+  if (selection.profile !== undefined && !Object.hasOwn(profiles, selection.profile)) {
+    const hint = didYouMean(selection.profile, Object.keys(profiles));
+    throw new UsageError(`there is no [profile.${selection.profile}]${hint}`, { file: document.file });
+  }
+  add([], base, true);
+  for (const [name, tables] of Object.entries(expectTable(document, ['target'], target))) {
+    add(['target', name], tables, name === selection.target);
+  }
+  for (const [name, tables] of Object.entries(profiles)) add(['profile', name], tables, name === selection.profile);
+  return layers;
+}
+
+/** One table with every layer's keys merged. */
+export function mergeTable(layers: Layer[], name: string): Tables {
+  return Object.assign({}, ...layers.map(({ tables }) => tables[name]));
+}

@@ -1,0 +1,245 @@
+import { KilnError } from '../base/errors.ts';
+import { compactPlainData } from '../cache/plain-data.ts';
+import { type FromRunner, fromFailure, type Hunger, type Perform, settle, type ToRunner } from './protocol.ts';
+import { Runner } from './runner.ts';
+import { type Queued, TaskQueue } from './task-queue.ts';
+import { startThread, type Thread } from './thread.ts';
+
+export interface PoolOptions {
+  /** How many tasks run at once. */
+  size: number;
+  /** Runs tasks on the calling thread. Without it, that thread only hands them out. */
+  perform?: Perform<never, never, unknown>;
+  /** A script that calls `serveThread`, and the data for it. */
+  script: string;
+  data: unknown;
+  /** Seconds for which a guarded task may hold its thread. */
+  timeout: number;
+}
+
+export interface Task<Question = never> extends Queued {
+  setup: object;
+  work: unknown;
+  answer?(question: Question): Promise<unknown>;
+}
+
+export interface Finished<T> {
+  value: T;
+  thread: number;
+  start: number;
+  end: number;
+}
+
+interface Pending extends Task {
+  id: number;
+  unanswered: number;
+  /** How many threads have died while holding it. */
+  crashes: number;
+  resolve(finished: Finished<unknown>): void;
+  reject(error: Error): void;
+}
+
+interface Slot {
+  number: number;
+  /** Absent for the calling thread. */
+  thread?: Thread;
+  post(message: ToRunner): void;
+  held: Map<number, Pending>;
+  answers: NonNullable<ToRunner['answers']>;
+  setup?: object;
+  hunger: Hunger;
+  sent: number;
+  /** It takes no more tasks. */
+  retired: boolean;
+  watched?: { task: Pending; since: number };
+}
+
+// A thread costs about 40 ms to start, so little work is done sooner without one.
+const THREAD_WORTHY_WEIGHT = 1 << 17;
+const THREAD_WORTHY_MS = 15;
+/** The calling thread stops cooking once a task keeps it from feeding the others for this long. */
+const BLOCKING_MS = 400;
+/** With more threads than this, feeding them is work enough. */
+const MOST_THREADS_BESIDE_CALLER = 3;
+
+/** Runs tasks on this thread and on worker threads, which start only when there is work for them. */
+export class Pool {
+  readonly #options: PoolOptions;
+  readonly #queue = new TaskQueue<Pending>();
+  readonly #slots = new Set<Slot>();
+  readonly #caller?: Slot;
+  #nextTask = 1;
+  #nextThread = 1;
+  #scheduled = false;
+  #busySince = 0;
+  #watchdog?: NodeJS.Timeout;
+
+  constructor(options: PoolOptions) {
+    this.#options = options;
+    if (!options.perform) return;
+    const runner = new Runner(options.perform, { send: (message) => this.#receive(caller, message) });
+    const caller = this.#addSlot(0, (message) => runner.receive(message));
+    this.#caller = caller;
+  }
+
+  run<T, Question = never>(task: Task<Question>): Promise<Finished<T>> {
+    if (this.#queue.length === 0) this.#busySince = performance.now();
+    if (task.guarded) this.#watchdog ??= setInterval(() => this.#watch(), 250).unref();
+    return new Promise<Finished<unknown>>((resolve, reject) => {
+      this.#queue.push({ ...task, id: this.#nextTask++, unanswered: 0, crashes: 0, resolve, reject });
+      this.#schedule();
+    }) as Promise<Finished<T>>;
+  }
+
+  /** Starts every thread ahead of need. */
+  warm(): void {
+    while (this.#working().length < this.#options.size) this.#addThread().thread?.setBusy(false);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#watchdog);
+    const slots = [...this.#slots];
+    this.#slots.clear();
+    for (const { held } of slots)
+      for (const task of held.values()) task.reject(new KilnError('the project was closed'));
+    await Promise.all(slots.map(({ thread }) => thread?.stop()));
+  }
+
+  #working(): Slot[] {
+    return [...this.#slots].filter(({ retired }) => !retired);
+  }
+
+  #addSlot(number: number, post: Slot['post']): Slot {
+    const slot: Slot = { number, post, held: new Map(), answers: [], hunger: 'now', sent: 0, retired: false };
+    this.#slots.add(slot);
+    return slot;
+  }
+
+  #addThread(): Slot {
+    const thread = startThread(this.#options.script, this.#options.data, {
+      onMessage: (message) => this.#receive(slot, message),
+      onExit: (cause) => this.#recover(slot, cause),
+    });
+    const slot = this.#addSlot(this.#nextThread++, thread.post);
+    slot.thread = thread;
+    return slot;
+  }
+
+  #schedule(): void {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    // Not a microtask: tasks that are submitted together should be seen together.
+    process.nextTick(() => {
+      this.#scheduled = false;
+      this.#dispatch();
+    });
+  }
+
+  #dispatch(): void {
+    for (const slot of this.#slots) if (slot.answers.length > 0) slot.post({ answers: slot.answers.splice(0) });
+    const queue = this.#queue;
+    const { size } = this.#options;
+    const share = () => Math.ceil(queue.length / (size * 3));
+    const feed = (slot: Slot) => this.#assign(slot, queue.take(slot.thread ? share() : 1, !!slot.thread));
+
+    for (const slot of this.#working()) if (slot.hunger === 'now') feed(slot);
+    while (this.#needsThread()) feed(this.#addThread());
+    // A thread gets its next tasks early, so that it does not stand idle while this one is cooking.
+    for (const slot of this.#working()) if (slot.thread && slot.hunger === 'soon' && queue.length >= size) feed(slot);
+  }
+
+  #needsThread(): boolean {
+    const queue = this.#queue;
+    const caller = this.#caller;
+    if (queue.length === 0) return false;
+    const threads = this.#working().filter(({ thread }) => thread).length;
+    if (caller && (queue.hasGuarded || threads >= MOST_THREADS_BESIDE_CALLER)) caller.retired = true;
+    if (!caller || caller.retired) return threads < this.#options.size;
+    const worthy = queue.weight >= THREAD_WORTHY_WEIGHT || performance.now() - this.#busySince > THREAD_WORTHY_MS;
+    return worthy && threads < this.#options.size - 1;
+  }
+
+  #assign(slot: Slot, tasks: Pending[]): void {
+    if (tasks.length === 0) return;
+    const { setup } = tasks[0];
+    for (const task of tasks) slot.held.set(task.id, task);
+    slot.sent += tasks.length;
+    // A thread that is still starting cannot ask for more, so it is taken to be on its last task.
+    slot.hunger = slot.thread && !slot.setup ? 'soon' : 'no';
+    slot.thread?.setBusy(true);
+    const assignments = tasks.map(({ id, work, urgent, guarded }) => {
+      return { id, work: slot.thread && urgent ? compactPlainData(work) : work, urgent, guarded };
+    });
+    slot.post({ setup: slot.setup === setup ? undefined : setup, tasks: assignments });
+    slot.setup = setup;
+  }
+
+  #receive(slot: Slot, { finished, questions, hunger, received }: FromRunner): void {
+    if (!this.#slots.has(slot)) return;
+    if (received === slot.sent) slot.hunger = hunger;
+    for (const { id, task: asker, question } of questions) {
+      const task = slot.held.get(asker);
+      if (!task?.answer) continue;
+      task.unanswered++;
+      void settle(task.answer(question as never)).then((settled) => {
+        if (!this.#slots.has(slot)) return;
+        task.unanswered--;
+        slot.answers.push({ id, settled });
+        this.#schedule();
+      });
+    }
+    for (const { id, settled, start, end } of finished) {
+      const task = slot.held.get(id);
+      slot.held.delete(id);
+      if ('value' in settled) task?.resolve({ value: settled.value, thread: slot.number, start, end });
+      else task?.reject(fromFailure(settled.failure));
+      const blocked = slot === this.#caller && task?.urgent && end - start > BLOCKING_MS;
+      if (blocked && this.#options.size > 1 && this.#queue.length > this.#options.size * 2) slot.retired = true;
+    }
+    if (slot.thread && slot.held.size === 0) {
+      if (slot.retired) this.#drop(slot);
+      else slot.thread.setBusy(false);
+    }
+    this.#schedule();
+  }
+
+  #drop(slot: Slot): Pending[] {
+    this.#slots.delete(slot);
+    void slot.thread?.stop();
+    return [...slot.held.values()].map((task) => ({ ...task, unanswered: 0 }));
+  }
+
+  /** A thread died. A task is blamed only once it has also brought down a thread that it had to itself. */
+  #recover(slot: Slot, cause: string): void {
+    if (!this.#slots.has(slot)) return;
+    const active = slot.thread?.activeTask();
+    for (const task of this.#drop(slot)) {
+      if (slot.retired) task.reject(new KilnError(`the plugin ${cause}`));
+      else if (task.id !== active && task.crashes++ < 2) this.#queue.push(task);
+      else {
+        const alone = this.#addThread();
+        alone.retired = true;
+        this.#assign(alone, [task]);
+      }
+    }
+    this.#schedule();
+  }
+
+  #watch(): void {
+    const { timeout } = this.#options;
+    for (const slot of this.#slots) {
+      const running = [...slot.held.values()].filter(({ unanswered }) => unanswered === 0);
+      const task = running.find(({ id }) => id === slot.thread?.activeTask()) ?? running[0];
+      if (slot.watched?.task !== task) slot.watched = task?.guarded ? { task, since: performance.now() } : undefined;
+      if (!slot.watched || slot.thread?.activeTask() === 0) slot.watched = undefined;
+      else if (performance.now() - slot.watched.since > timeout * 1000) {
+        slot.held.delete(task.id);
+        task.reject(
+          new KilnError(`the plugin was stopped after ${timeout} s; if it needs longer, raise plugin_timeout`),
+        );
+        for (const other of this.#drop(slot)) this.#queue.push(other);
+        this.#schedule();
+      }
+    }
+  }
+}

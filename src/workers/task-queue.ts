@@ -1,0 +1,62 @@
+export interface Queued {
+  /** Roughly the bytes it reads. */
+  weight: number;
+  /** Others wait for it, holding memory, so it goes before new work. */
+  urgent: boolean;
+  /** It runs code that may crash or hang, so it never runs on the calling thread. */
+  guarded: boolean;
+}
+
+const BATCH_WEIGHT = 1 << 18;
+const BATCH_TASKS = 48;
+
+class Lane<T> {
+  #items: (T | undefined)[] = [];
+  #head = 0;
+
+  get first(): T | undefined {
+    return this.#items[this.#head];
+  }
+
+  push(item: T): void {
+    this.#items.push(item);
+  }
+
+  shift(): void {
+    this.#items[this.#head++] = undefined;
+    if (this.#head === this.#items.length) [this.#items, this.#head] = [[], 0];
+  }
+}
+
+/** Tasks in the order they came, urgent ones first. */
+export class TaskQueue<T extends Queued> {
+  length = 0;
+  weight = 0;
+  readonly #lanes = [0, 1, 2, 3].map(() => new Lane<T>());
+  readonly #unguarded = [this.#lanes[1], this.#lanes[3]];
+
+  get hasGuarded(): boolean {
+    return !!(this.#lanes[0].first ?? this.#lanes[2].first);
+  }
+
+  push(task: T): void {
+    this.#lanes[(task.urgent ? 0 : 2) + (task.guarded ? 0 : 1)].push(task);
+    this.length++;
+    this.weight += task.weight;
+  }
+
+  /** Up to `limit` tasks of one kind: many if they are light, else one. */
+  take(limit: number, guardedToo: boolean): T[] {
+    const lane = (guardedToo ? this.#lanes : this.#unguarded).find(({ first }) => first);
+    const batch: T[] = [];
+    let weight = 0;
+    while (lane?.first && batch.length < Math.min(limit, BATCH_TASKS) && weight < BATCH_WEIGHT) {
+      batch.push(lane.first);
+      weight += lane.first.weight;
+      lane.shift();
+    }
+    this.length -= batch.length;
+    this.weight -= weight;
+    return batch;
+  }
+}

@@ -1,0 +1,69 @@
+import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { messageOf } from '../base/errors.ts';
+import { compactPlainData } from '../cache/plain-data.ts';
+import type { FromRunner, Perform, ToRunner } from './protocol.ts';
+import { Runner } from './runner.ts';
+
+interface ThreadData {
+  /** One slot, holding the id of the task that last had the thread. */
+  active: Int32Array;
+  data: unknown;
+}
+
+/** The pool's end of a thread that cooks. */
+export interface Thread {
+  post(message: ToRunner): void;
+  activeTask(): number;
+  /** An idle thread must not keep the process alive. */
+  setBusy(busy: boolean): void;
+  stop(): Promise<unknown>;
+}
+
+export interface ThreadEvents {
+  onMessage(message: FromRunner): void;
+  onExit(cause: string): void;
+}
+
+export function startThread(script: string, data: unknown, events: ThreadEvents): Thread {
+  const active = new Int32Array(new SharedArrayBuffer(4));
+  const worker = new Worker(script, { workerData: { active, data } satisfies ThreadData, execArgv: [] });
+  let cause: string | undefined;
+  worker.on('message', events.onMessage);
+  worker.on('error', (error) => {
+    cause = `crashed its thread: ${messageOf(error)}`;
+  });
+  worker.on('exit', (code) => {
+    const silent = code === 0 || code === 13;
+    events.onExit(
+      cause ??
+        (silent
+          ? 'never finished: it ended its thread, or awaits something that cannot happen'
+          : `ended its thread with code ${code}`),
+    );
+  });
+  return {
+    post: (message) => worker.postMessage(message),
+    activeTask: () => Atomics.load(active, 0),
+    setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
+    stop: () => worker.terminate(),
+  };
+}
+
+/** The thread's own end. `prepare` gets the data given to `startThread`. */
+export async function serveThread(prepare: (data: never) => Promise<Perform<never, never, unknown>>): Promise<void> {
+  const port = parentPort;
+  if (!port) throw new Error('this script only runs as a worker thread');
+  // Standard output is for results; what plugins print goes with the messages.
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  const { active, data } = workerData as ThreadData;
+  const runner = new Runner(await prepare(data as never), {
+    send(message) {
+      for (const asked of message.questions) asked.question = compactPlainData(asked.question);
+      port.postMessage(message);
+    },
+    onActive: (task) => Atomics.store(active, 0, task),
+    // With the port let go, a plugin that awaits nothing ends the thread at once instead of waiting out its time.
+    onSelfReliant: (selfReliant) => (selfReliant ? port.unref() : port.ref()),
+  });
+  port.on('message', (message: ToRunner) => runner.receive(message));
+}
