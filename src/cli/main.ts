@@ -3,6 +3,7 @@ import { codeOf, diagnose, KilnError, messageOf, UsageError } from '../base/erro
 import { didYouMean } from '../base/text.ts';
 import { type ProjectOptions, VERSION } from '../index.ts';
 import type { Command, Flag } from './command.ts';
+import { translatePolyphaseArguments } from './polyphase-arguments.ts';
 import { Terminal } from './terminal.ts';
 
 /** Each is the default export of commands/NAME.ts. */
@@ -99,7 +100,7 @@ export async function runCli(args: string[], dialect: Dialect = { program: 'kiln
   const terminal = new Terminal(parse(args, EVERYWHERE, false).values as Record<string, boolean>);
   let status: number;
   try {
-    status = (await dispatch(args, dialect, terminal)) ? 0 : 1;
+    status = (await dispatch(translatePolyphaseArguments(args), dialect, terminal)) ? 0 : 1;
   } catch (error) {
     status = error instanceof UsageError ? 2 : 1;
     const diagnostic = diagnose(error, '');

@@ -1,5 +1,6 @@
 import { type BuildEvent, type BuildResult, type Diagnostic, formatDiagnostic } from '../index.ts';
 
+const WARNINGS_SHOWN = 8;
 const BAR_WIDTH = 24;
 const BAR_INTERVAL_MS = 80;
 const LINE_INTERVAL_MS = 2000;
@@ -77,7 +78,12 @@ export class Terminal {
   /** Reports a build's diagnostics and its one-line summary. Returns the object that `--json` prints for a build. */
   summarize(result: BuildResult) {
     const { cooked, restored, unchanged, removed, failed, diagnostics } = result;
-    for (const diagnostic of diagnostics) this.diagnostic(diagnostic);
+    const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
+    const hidden = this.verbose ? [] : warnings.splice(WARNINGS_SHOWN);
+    for (const warning of warnings) this.diagnostic(warning);
+    if (hidden.length > 0)
+      this.say(`${hidden.length} more warning${hidden.length > 1 ? 's' : ''}; --verbose shows all`);
+    for (const diagnostic of diagnostics) if (diagnostic.severity === 'error') this.diagnostic(diagnostic);
     const counts = { cooked, restored, unchanged, removed, failed };
     const parts = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? [`${count} ${name}`] : []));
     this.say(`${parts.join(', ') || 'no assets found'} in ${(result.milliseconds / 1000).toFixed(2)} s`);

@@ -48,9 +48,10 @@ function ruleLayers(document: Document, parent: KeyPath, rules: unknown): Layer[
   });
 }
 
-export function splitLayers(document: Document, selection: Selection): ConfigLayers {
+/** Later documents win, but every profile wins over every plain table, and every rule over both. */
+export function splitLayers(documents: Document[], selection: Selection): ConfigLayers {
   const layers: ConfigLayers = { plain: [], rules: [], all: [] };
-  const add = (path: KeyPath, value: unknown, inForce: boolean) => {
+  const add = (document: Document, path: KeyPath, value: unknown, inForce: boolean) => {
     const { rule = [], ...tables } = expectTable(document, path, value);
     const layer = { origin: path.join('.') || document.file, tables, written: { document, path } };
     const rules = ruleLayers(document, path, rule);
@@ -60,17 +61,23 @@ export function splitLayers(document: Document, selection: Selection): ConfigLay
     layers.rules.push(...rules);
   };
 
-  const { profile = {}, target = {}, ...base } = document.tables;
-  const profiles = expectTable(document, ['profile'], profile);
-  if (selection.profile !== undefined && !Object.hasOwn(profiles, selection.profile)) {
-    const hint = didYouMean(selection.profile, Object.keys(profiles));
-    throw new UsageError(`there is no [profile.${selection.profile}]${hint}`, { file: document.file });
+  for (const document of documents) {
+    const { profile: _profiles, target: _targets, ...base } = document.tables;
+    add(document, [], base, true);
   }
-  add([], base, true);
-  for (const [name, tables] of Object.entries(expectTable(document, ['target'], target))) {
-    add(['target', name], tables, name === selection.target);
+  const profiles: string[] = [];
+  for (const kind of ['target', 'profile'] as const) {
+    for (const document of documents) {
+      for (const [name, tables] of Object.entries(expectTable(document, [kind], document.tables[kind] ?? {}))) {
+        add(document, [kind, name], tables, name === selection[kind]);
+        if (kind === 'profile') profiles.push(name);
+      }
+    }
   }
-  for (const [name, tables] of Object.entries(profiles)) add(['profile', name], tables, name === selection.profile);
+  if (selection.profile !== undefined && !profiles.includes(selection.profile)) {
+    const hint = didYouMean(selection.profile, profiles);
+    throw new UsageError(`there is no [profile.${selection.profile}]${hint}`, { file: documents.at(-1)?.file });
+  }
   return layers;
 }
 

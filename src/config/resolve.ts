@@ -20,6 +20,9 @@ const PROJECT_TABLES = {
   budget: budgetTable,
 };
 
+/** The name, in errors, of the tables that the caller lays over the config. */
+export const OPTIONS = 'the options';
+
 export type PipelineTable = v.InferOutput<typeof pipelineTable>;
 
 /** `[pipeline]` is needed first: it says which engine and plugins the other tables belong to. */
@@ -59,14 +62,15 @@ export interface ConfigInputs extends Selection {
   plugins: AnyPlugin[];
   defaultPreset?: string;
   dev?: boolean;
+  /** The caller named the output folder. */
+  exactOutput: boolean;
 }
 
 /** Each target and profile gets a folder of its own, unless it, or the caller, names one. */
-function outputFolder({ root, pipeline, layers, profile, target, dev }: ConfigInputs): string {
-  const named = layers.plain.slice(1).findLast((layer) => 'output_dir' in mergeTable([layer], 'pipeline'));
-  const namedBy = named && (named.written?.path[0] ?? 'caller');
-  const parts =
-    namedBy === 'caller' ? [] : [namedBy !== 'target' && target, namedBy !== 'profile' && profile, dev && 'dev'];
+function outputFolder({ root, pipeline, layers, profile, target, dev, exactOutput }: ConfigInputs): string {
+  const named = layers.plain.findLast((layer) => 'output_dir' in mergeTable([layer], 'pipeline'));
+  const namedBy = named?.written?.path[0];
+  const parts = exactOutput ? [] : [namedBy !== 'target' && target, namedBy !== 'profile' && profile, dev && 'dev'];
   const suffix = parts.map((part) => (part ? `-${part.replace(/[^\p{L}\p{N}._-]/gu, '_')}` : '')).join('');
   return locate(root, locate(root, pipeline.output_dir) + suffix);
 }
@@ -79,6 +83,9 @@ export function resolveConfig(inputs: ConfigInputs): Config {
   const projectEntries = new Map(others.map(([name, schema]) => [name, schema.entries as v.ObjectEntries]));
   for (const layer of layers.all) checkLayer(layer, perAsset, projectEntries);
 
+  const unconditional = layers.plain.filter(
+    ({ written }) => written?.path.length === 0 && written.document.file !== OPTIONS,
+  );
   const preset = pipeline.preset ?? inputs.defaultPreset ?? 'lossless';
   const presets = (inputs.dev ? [preset, 'dev'] : [preset]).map((name) => presetLayer(name, plugins));
   const settings = new SettingsLayers([...inputs.defaults, ...presets, ...layers.plain], layers.rules);
@@ -95,7 +102,7 @@ export function resolveConfig(inputs: ConfigInputs): Config {
     target: inputs.target,
     mounts: mountsOf(root, pipeline.source_dir),
     outputDir: outputFolder(inputs),
-    baseOutputDir: locate(root, resolvePipeline([...inputs.defaults, layers.plain[0]]).output_dir),
+    baseOutputDir: locate(root, resolvePipeline([...inputs.defaults, ...unconditional]).output_dir),
     cacheDir: locate(root, pipeline.cache_dir),
     ignore: pipeline.ignore,
     hashNames: pipeline.hash_names,

@@ -13,7 +13,10 @@ export interface Engine {
   /** Defaults on top of those for one package target, such as `wii`. */
   targetDefaults?(target: string): Tables;
   /** Reads the engine's own project file into the shape of `kiln.toml`. `file` is absolute. */
-  readProject?(file: string): Tables | Promise<Tables>;
+  readProject?(
+    file: string,
+    selection: { engineDir?: string; target?: string; profile?: string },
+  ): Tables | Promise<Tables>;
   /** Its old tool's files may lie in the output folder, and are replaced without `--adopt`. */
   adoptsOutput?: boolean;
 }

@@ -1,11 +1,8 @@
 import type { Engine } from './engine.ts';
 
-const ENGINES = {
-  standard: async () => (await import('./standard/engine.ts')).standard,
-} satisfies Record<string, () => Promise<Engine>>;
-
-export function loadEngine(name: string): Promise<Engine> {
-  return ENGINES[name as keyof typeof ENGINES]();
+/** Each engine is the export of its own name in NAME/engine.ts. */
+export async function loadEngine(name: string): Promise<Engine> {
+  return (await import(`./${name}/engine.ts`))[name];
 }
 
 /** Without a `kiln.toml`, one of these is read in its place and selects its engine. */

@@ -1,7 +1,7 @@
 import type { CacheUsage } from '../cache/upkeep.ts';
 import { clearCache, measureCache, trimCache } from '../cache/upkeep.ts';
-import { withProject } from './open.ts';
 import type { ProjectOptions } from './project.ts';
+import { withProject } from './project.ts';
 import type { Verdict } from './verify.ts';
 
 /** Proves that the output folder equals a clean build's, by making one elsewhere. It changes nothing. */

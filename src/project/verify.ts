@@ -7,8 +7,8 @@ import { filesOf, parseManifest } from '../build/manifest-text.ts';
 import { cacheLayout } from '../cache/upkeep.ts';
 import { checkFolders } from '../config/locations.ts';
 import { MANIFEST_NAME } from '../plugin/manifest.ts';
-import { withProject } from './open.ts';
 import type { Project, ProjectOptions } from './project.ts';
+import { withProject } from './project.ts';
 
 export interface Verdict {
   ok: boolean;

@@ -1,6 +1,7 @@
 import { atlasPlugins } from '../../plugins/atlas/index.ts';
 import { audioPlugins } from '../../plugins/audio/index.ts';
 import { command } from '../../plugins/command/plugin.ts';
+import { consoleDefaults, plugins as consolePlugins } from '../../plugins/console/index.ts';
 import { dataPlugins } from '../../plugins/data/index.ts';
 import { fontPlugins } from '../../plugins/font/index.ts';
 import { meshPlugins } from '../../plugins/mesh/index.ts';
@@ -12,6 +13,7 @@ import type { Engine } from '../engine.ts';
 export const standard: Engine = {
   name: 'standard',
   plugins: [
+    ...consolePlugins,
     ...texturePlugins,
     ...atlasPlugins,
     ...meshPlugins,
@@ -21,4 +23,5 @@ export const standard: Engine = {
     ...dataPlugins,
     command,
   ],
+  targetDefaults: consoleDefaults,
 };
