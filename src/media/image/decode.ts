@@ -3,6 +3,7 @@ import { KilnError } from '../../base/errors.ts';
 import { once } from '../../base/once.ts';
 import { formatName, type ImageInfo } from './formats.ts';
 import type { Image, Size } from './image.ts';
+import { checkSize } from './limits.ts';
 import { probeImage } from './probe.ts';
 import { decodeTga } from './tga.ts';
 import { fromSamples, unreadable, vipsDecode } from './vips.ts';
@@ -15,6 +16,9 @@ export interface DecodeOptions {
   /** The size to draw an SVG at. Other formats ignore it. */
   size?: Size;
 }
+
+/** The synchronous decoder refuses to allocate over 512 MB. */
+const SYNCHRONOUS_PIXELS = 4096 * 4096;
 
 /** A call to sharp costs more than a whole sprite does here, and sharp cannot read BMP. */
 const loadSynchronousDecoder = once(
@@ -36,10 +40,15 @@ export function decodeProbed(bytes: Uint8Array, info: ImageInfo, options: Decode
   if (frames > 1 && !options.firstFrame) {
     throw new KilnError(`the ${formatName(format)} has ${frames} frames, where one still image is needed`);
   }
+  if (info.deep)
+    throw new KilnError(`the ${formatName(format)} has signed or 32-bit samples; save it with 8 or 16 bits`);
   if (format === 'tga') return decodeTga(bytes);
   const plain = !info.turned && (!info.profiled || options.ignoreProfile);
-  if (format === 'bmp' || (format === 'png' && plain)) return decodeSynchronously(bytes, info);
-  return vipsDecode(bytes, info, options.ignoreProfile, format === 'svg' ? options.size : undefined);
+  const modest = info.width * info.height <= SYNCHRONOUS_PIXELS;
+  if (format === 'bmp' || (format === 'png' && plain && modest)) return decodeSynchronously(bytes, info);
+  const size = format === 'svg' ? (options.size ?? info) : undefined;
+  if (size) checkSize(size.width, size.height);
+  return vipsDecode(bytes, info, options.ignoreProfile, size);
 }
 
 /** Decodes any supported format to upright sRGB pixels. 16-bit files give 16-bit samples: see `toImage8`. */

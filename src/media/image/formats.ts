@@ -35,6 +35,8 @@ export interface ImageInfo {
   depth: 8 | 16;
   /** Frames of an animation, or pages. */
   frames: number;
+  /** Its samples are signed or 32-bit, and cannot be decoded. */
+  deep?: boolean;
   grey?: boolean;
   /** It is stored turned or mirrored, with a tag that says so. */
   turned?: boolean;

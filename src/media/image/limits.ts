@@ -1,7 +1,7 @@
 import { KilnError } from '../../base/errors.ts';
 
 /** The largest texture that GPUs take. As RGBA it is 1 GB. */
-export const MAX_PIXELS = 16384 * 16384;
+const MAX_PIXELS = 16384 * 16384;
 
 export function checkSize(width: number, height: number): void {
   if (!(width > 0 && height > 0)) throw new KilnError(`the image has no pixels (${width}×${height})`);

@@ -45,7 +45,7 @@ export function pngInfo(bytes: Uint8Array): ImageInfo {
       throw new KilnError(`the PNG is damaged: the chunk at byte ${start - 4} fails its checksum`);
     }
     if (type === IDAT) hasPixels = true;
-    else if (type === ACTL) frames = new ByteReader(data, 'PNG', 'big').u32();
+    else if (type === ACTL) frames = new ByteReader(data, 'PNG', 'big').u32() || 1;
     else if (type === ICCP) profiled = hasForeignProfile(data);
     else if (type === EXIF && !hasPixels) orientation = exifOrientation(data);
   }

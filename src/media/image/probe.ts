@@ -1,6 +1,6 @@
 import { KilnError } from '../../base/errors.ts';
 import { bmpInfo } from './bmp.ts';
-import { checkAvif, checkGif, webpChunks } from './containers.ts';
+import { avifSequence, checkGif, checkTiff, webpChunks } from './containers.ts';
 import { formatName, formatOfExtension, type ImageFormat, type ImageInfo } from './formats.ts';
 import { jpegInfo } from './jpeg-info.ts';
 import { checkSize } from './limits.ts';
@@ -35,7 +35,9 @@ function identify(bytes: Uint8Array, extension: string): ImageFormat {
 
 async function describeWithVips(bytes: Uint8Array, format: ImageFormat): Promise<ImageInfo> {
   if (format === 'gif') checkGif(bytes);
-  if (format === 'avif') checkAvif(bytes);
+  if (format === 'tiff') checkTiff(bytes);
+  const sequence = format === 'avif' && avifSequence(bytes);
+  if (sequence) return sequence;
   const lossy = format === 'avif' || (format === 'webp' && webpChunks(bytes).includes('VP8 '));
   return { ...(await vipsInfo(bytes, format)), lossy };
 }
@@ -48,12 +50,12 @@ const HEADER_READERS: Partial<Record<ImageFormat, (bytes: Uint8Array) => ImageIn
 };
 
 /**
- * An image's format and size, with no decoding. It also checks that a PNG, JPEG, WebP, AVIF, GIF or SVG is whole.
+ * An image's format and size, with no decoding. It also checks that the file is whole, unless it is a TGA or BMP.
  * `extension` has its dot, and decides only between formats that have no signature.
  */
 export async function probeImage(bytes: Uint8Array, extension: string): Promise<ImageInfo> {
   const format = identify(bytes, extension);
   const info = HEADER_READERS[format]?.(bytes) ?? (await describeWithVips(bytes, format));
-  checkSize(info.width, info.height);
+  if (format !== 'svg') checkSize(info.width, info.height);
   return info;
 }

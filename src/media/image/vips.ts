@@ -4,7 +4,6 @@ import { KilnError, messageOf } from '../../base/errors.ts';
 import { once } from '../../base/once.ts';
 import { formatName, type ImageFormat, type ImageInfo } from './formats.ts';
 import { fromChannels, type Image, type Size } from './image.ts';
-import { MAX_PIXELS } from './limits.ts';
 import { isSrgbProfile, upright } from './tags.ts';
 
 export type Pipeline = ReturnType<typeof Sharp>;
@@ -26,11 +25,16 @@ export function unreadable(format: ImageFormat, cause: unknown): KilnError {
 export async function vipsInfo(bytes: Uint8Array, format: ImageFormat): Promise<ImageInfo> {
   const metadata = await loadSharp()(bytes, { limitInputPixels: false })
     .metadata()
-    .catch((cause) => Promise.reject(unreadable(format, cause)));
+    .catch((cause) => {
+      if (format !== 'svg' || !messageOf(cause).includes('bad dimensions')) throw unreadable(format, cause);
+    });
+  // A sheet of symbols is well formed, but draws nothing. This is the size that browsers give it.
+  if (!metadata) return { format, width: 300, height: 150, depth: 8, frames: 1 };
   return {
     format,
     ...upright(metadata.width, metadata.height, metadata.orientation ?? 1),
     depth: metadata.depth === 'ushort' ? 16 : 8,
+    deep: metadata.depth !== 'uchar' && metadata.depth !== 'ushort' && format === 'tiff',
     frames: metadata.pages ?? 1,
     grey: metadata.space === 'b-w' || metadata.space === 'grey16',
     cmyk: metadata.space === 'cmyk',
@@ -41,7 +45,7 @@ export async function vipsInfo(bytes: Uint8Array, format: ImageFormat): Promise<
 /** The first frame, upright and in sRGB. */
 export function openImage(bytes: Uint8Array, info: ImageInfo, ignoreProfile = false): Pipeline {
   const ignoreIcc = !info.cmyk && (ignoreProfile || !info.profiled);
-  return loadSharp()(bytes, { ignoreIcc, autoOrient: true, limitInputPixels: MAX_PIXELS });
+  return loadSharp()(bytes, { ignoreIcc, autoOrient: true, limitInputPixels: false });
 }
 
 /** CMYK with no profile, as browsers show it. libvips would assume a printing press, and wash the colours out. */

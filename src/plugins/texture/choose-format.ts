@@ -1,14 +1,16 @@
 import { formatOfExtension, IMAGE_FORMATS, type ImageFormat, type WritableFormat } from '../../media/image/formats.ts';
 import { gpuExtensions } from './gpu-settings.ts';
-import { forReader, type TextureSettings } from './settings.ts';
+import { effectiveSettings, type TextureSettings } from './settings.ts';
 
 const NOT_LOADED_BY_ENGINES: ImageFormat[] = ['tga', 'bmp', 'tiff'];
 const IN_GLTF: ImageFormat[] = ['png', 'jpg', 'webp'];
 
 /** The format that the settings ask for. It may be one that can only be passed through. */
-export function wantedFormat(source: ImageFormat, { output_format, reader }: TextureSettings): ImageFormat {
+export function wantedFormat(source: ImageFormat, settings: TextureSettings): ImageFormat {
+  const { output_format, reader } = settings;
   const kept = NOT_LOADED_BY_ENGINES.includes(source) ? 'png' : source;
-  const wanted = output_format === 'keep' ? kept : output_format === 'jpeg' ? 'jpg' : output_format;
+  const named = output_format === 'jpeg' ? 'jpg' : output_format;
+  const wanted = named === 'keep' || (named === 'jpg' && settings.lossless) ? kept : named;
   if (reader !== 'gltf') return wanted;
   return [wanted, kept].find((format) => IN_GLTF.includes(format)) ?? 'png';
 }
@@ -19,7 +21,7 @@ export function writableFormat(format: ImageFormat): WritableFormat {
 
 /** Every extension that a source may be converted to. Which one it gets can depend on its pixels. */
 export function possibleExtensions(extension: string, requested: TextureSettings): string[] {
-  const settings = forReader(requested);
+  const settings = effectiveSettings(requested);
   const compressed = gpuExtensions(settings);
   if (compressed.length > 0 && !settings.spare) return compressed;
   const source = formatOfExtension(extension) ?? 'png';

@@ -1,8 +1,9 @@
-import { type EncodeOptions, encodeImage, fitsFormat } from '../../media/image/encode.ts';
+import { type EncodeOptions, encodeImage, encodePipeline, fitsFormat } from '../../media/image/encode.ts';
 import type { WritableFormat } from '../../media/image/formats.ts';
 import { isOpaque } from '../../media/image/image.ts';
 import type { Role } from '../../media/image/light.ts';
 import { isDelicateImage, isTiny } from '../../media/image/traits.ts';
+import { openImage, unreadable } from '../../media/image/vips.ts';
 import { wantedFormat, writableFormat } from './choose-format.ts';
 import { type Conversion, ignoresProfile, loadPixels, makeLevels, type Pixels } from './prepare.ts';
 import { statedRole } from './role.ts';
@@ -27,20 +28,43 @@ function isPlain({ info, settings }: Conversion, role: Role): boolean {
   return !info.turned && !info.cmyk && (!info.profiled || ignoresProfile(settings, role));
 }
 
-/** Whether the settings ask for nothing that the source file is not already. */
-export function isSatisfied(conversion: Conversion): boolean {
-  const { info, settings, variants, hint } = conversion;
+function keepsPixels({ info, settings, variants }: Conversion): boolean {
   const changesAlpha = (settings.alpha_bleed || settings.premultiply) && info.format !== 'jpg';
   const dropsFrames = info.frames > 1 && settings.frames === 'first' && settings.reader !== 'gltf';
   return (
-    wantedFormat(info.format, settings) === info.format &&
     variants.every(({ scale, width, height }) => scale === 1 && width === info.width && height === info.height) &&
     !settings.generate_mipmaps &&
     !changesAlpha &&
     !dropsFrames &&
-    (info.depth === 8 || settings.bit_depth === 'keep') &&
-    (settings.output_format === 'keep' || isPlain(conversion, statedRole(settings) ?? hint))
+    (info.depth === 8 || settings.bit_depth === 'keep')
   );
+}
+
+/** Whether the settings ask for nothing that the source file is not already. A BMP is only checked by decoding it. */
+export function isSatisfied(conversion: Conversion): boolean {
+  const { info, settings, hint } = conversion;
+  if (info.format === 'bmp' || wantedFormat(info.format, settings) !== info.format) return false;
+  const tagsMayStay = settings.output_format === 'keep' || isPlain(conversion, statedRole(settings) ?? hint);
+  return tagsMayStay && keepsPixels(conversion);
+}
+
+/** A plain change of format is left to libvips from end to end, which saves a third of the time. */
+async function transcode(conversion: Conversion): Promise<Converted | undefined> {
+  const { source, info, settings, hint, variants } = conversion;
+  const format = wantedFormat(info.format, settings);
+  if (!(source instanceof Uint8Array) || (format !== 'webp' && format !== 'avif')) return undefined;
+  const ordinary = (info.format === 'png' || info.format === 'jpg') && info.depth === 8 && !info.cmyk && !info.profiled;
+  if (!ordinary || settings.spare || !keepsPixels(conversion) || !fitsFormat(variants[0], format)) return undefined;
+  const { quality, lossless, effort } = settings;
+  const independentChannels = (statedRole(settings) ?? hint) !== 'color';
+  const bytes = await encodePipeline(openImage(source, info), {
+    format,
+    quality,
+    lossless,
+    effort,
+    independentChannels,
+  }).catch((cause) => Promise.reject(unreadable(info.format, cause)));
+  return { format, files: [[bytes]], lostAlpha: false };
 }
 
 function chooseCoding(conversion: Conversion, pixels: Pixels): { format: WritableFormat; lossless: boolean } {
@@ -60,6 +84,8 @@ function chooseCoding(conversion: Conversion, pixels: Pixels): { format: Writabl
 /** Makes every plain image file of a texture. */
 export async function convert(conversion: Conversion): Promise<Converted> {
   const { source, info, settings, variants } = conversion;
+  const transcoded = await transcode(conversion);
+  if (transcoded) return transcoded;
   const pixels = await loadPixels(conversion);
   const { format, lossless } = chooseCoding(conversion, pixels);
   const options: EncodeOptions = {

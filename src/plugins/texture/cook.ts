@@ -10,7 +10,7 @@ import { type EmittedTexture, type EncodedTexture, textureFile, type Variant } f
 import { compressionsOf } from './gpu-settings.ts';
 import type { Conversion } from './prepare.ts';
 import { roleHint } from './role.ts';
-import { forReader, type TextureSettings } from './settings.ts';
+import { effectiveSettings, type TextureSettings, withoutCompression } from './settings.ts';
 import { convertStep } from './steps.ts';
 
 export type { EmittedTexture, EncodedTexture, TextureFile, TextureMeta } from './files.ts';
@@ -89,23 +89,36 @@ async function cookPlain(conversion: Conversion, sourceExtension: string, contex
   };
 }
 
+/** What a file holds that every output format would lose. */
+function obstacleToCooking({ frames, deep }: ImageInfo, settings: TextureSettings): string | undefined {
+  if (frames > 1 && settings.frames === 'all') return `${frames} frames; frames = "first" cooks the first alone`;
+  return deep && settings.reader !== 'gltf' ? 'signed or 32-bit samples' : undefined;
+}
+
 async function cook(conversion: Conversion, extension: string, context: CookContext): Promise<Cooked> {
   const { source, info, settings, variants } = conversion;
   const compressed = compressionsOf(settings).length > 0;
-  if (source instanceof Uint8Array && info.frames > 1 && settings.frames === 'all') {
-    if (!settings.spare && (compressed || !isSatisfied(conversion))) {
-      const what = `the ${formatName(info.format)} has ${info.frames} frames`;
-      context.warn(`${what}, so it is shipped as it is; frames = "first" cooks the first alone`);
-    }
+  const scaled = variants.some(({ scale }) => scale !== 1);
+  if (
+    source instanceof Uint8Array &&
+    info.format === 'svg' &&
+    settings.spare &&
+    !scaled &&
+    settings.reader !== 'gltf'
+  ) {
+    return passThrough(source, extension, info);
+  }
+  const obstacle = obstacleToCooking(info, settings);
+  if (source instanceof Uint8Array && obstacle) {
+    const expected = info.format !== 'tiff' && (settings.spare || (!compressed && isSatisfied(conversion)));
+    if (!expected) context.warn(`the ${formatName(info.format)} is shipped as it is, because it has ${obstacle}`);
     return passThrough(source, extension, info);
   }
 
-  // Mips that were meant for a GPU container do not become loose files.
-  const plain = compressed ? { ...conversion, settings: { ...settings, generate_mipmaps: false } } : conversion;
   const { files, meta } =
     (compressed && (await (await import('./compress.ts')).compress(conversion, context))) ||
-    (await cookPlain(plain, extension, context));
-  if (variants.some(({ scale }) => scale !== 1)) meta.scales = variants.map(({ scale }) => scale);
+    (await cookPlain({ ...conversion, settings: withoutCompression(settings) }, extension, context));
+  if (scaled) meta.scales = variants.map(({ scale }) => scale);
   if (settings.premultiply) meta.premultiplied = true;
   return { files, meta };
 }
@@ -120,7 +133,7 @@ export async function encodeTexture(
   context: CookContext,
   { keepSize, delicate = false, origin }: TextureOptions = {},
 ): Promise<EncodedTexture> {
-  const settings = forReader(keepSize ? { ...requested, max_size: 0, scales: [1] } : requested);
+  const settings = effectiveSettings(keepSize ? { ...requested, max_size: 0, scales: [1] } : requested);
   const [source, extension, info] =
     'bytes' in input
       ? [input.bytes, input.extension.toLowerCase(), await probeImage(input.bytes, input.extension)]

@@ -3,7 +3,6 @@ import { decodeProbed } from '../../media/image/decode.ts';
 import type { ImageInfo } from '../../media/image/formats.ts';
 import { type Image, isOpaque, type Size, toImage8 } from '../../media/image/image.ts';
 import type { Role } from '../../media/image/light.ts';
-import { checkSize } from '../../media/image/limits.ts';
 import { mipChain } from '../../media/image/mips.ts';
 import { resizeImage } from '../../media/image/resize.ts';
 import type { Variant } from './files.ts';
@@ -30,9 +29,10 @@ export function ignoresProfile(settings: TextureSettings, role: Role): boolean {
   return settings.reader === 'gltf' || role !== 'color';
 }
 
-export async function loadPixels({ source, info, hint, settings }: Conversion): Promise<Pixels> {
+export async function loadPixels({ source, info, hint, settings, variants }: Conversion): Promise<Pixels> {
   if (!(source instanceof Uint8Array)) return { image: source, role: roleOf(source, hint, settings) };
-  const decode = (ignoreProfile: boolean) => decodeProbed(source, info, { ignoreProfile, firstFrame: true });
+  const decode = (ignoreProfile: boolean) =>
+    decodeProbed(source, info, { ignoreProfile, firstFrame: true, size: variants[0] });
   const ignored = ignoresProfile(settings, statedRole(settings) ?? hint);
   const image = await decode(ignored);
   const role = roleOf(image, hint, settings);
@@ -45,7 +45,6 @@ export async function makeLevels({ source, info, settings }: Conversion, pixels:
   const { image, role } = pixels;
   const options = { role, filter: settings.filter };
   const resized = size.width !== image.width || size.height !== image.height;
-  checkSize(size.width, size.height);
   const redrawn = resized && info.format === 'svg' && source instanceof Uint8Array;
   let base = redrawn ? await decodeProbed(source, info, { size }) : resizeImage(image, size, options);
 

@@ -7,7 +7,7 @@ const FORMATS = ['keep', 'png', 'jpg', 'jpeg', 'webp', 'avif', 'bmp'] as const;
 
 export const textureSettings = v.object({
   output_format: v.optional(v.pipe(v.string(), v.toLowerCase(), v.picklist(FORMATS)), 'keep'),
-  quality: v.optional(percent, 80),
+  quality: v.optional(percent, 76),
   jpg_quality: v.optional(percent, 90),
   lossless: v.optional(v.boolean(), false),
   ...gpuEntries,
@@ -43,8 +43,15 @@ export const textureSettings = v.object({
 
 export type TextureSettings = v.InferOutput<typeof textureSettings>;
 
-/** The settings, less whatever the image's reader could not load. */
-export function forReader(settings: TextureSettings): TextureSettings {
+/** Mips that were meant for a GPU container do not become loose files. */
+export function withoutCompression(settings: TextureSettings): TextureSettings {
+  if (compressionsOf(settings).length === 0) return settings;
+  return { ...settings, compression: 'none', generate_mipmaps: false };
+}
+
+/** The settings, less whatever `lossless` forbids or the image's reader could not load. */
+export function effectiveSettings(requested: TextureSettings): TextureSettings {
+  const settings = requested.lossless ? withoutCompression(requested) : requested;
   if (settings.reader === 'any') return settings;
   if (settings.reader === 'sheet') {
     return { ...settings, max_size: 0, scales: [1], generate_mipmaps: false, compression: 'none' };
