@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { KilnError } from '../base/errors.ts';
 import { splitPath } from '../base/paths.ts';
-import { sortedJson } from '../base/text.ts';
+import { manifestText } from '../build/manifest-text.ts';
 import type { BuildResult } from '../build/result.ts';
 import { MANIFEST_NAME, type Manifest } from '../plugin/manifest.ts';
 import { blame } from './blame.ts';
@@ -61,6 +61,12 @@ function inputsOf(build: Build, { assets, generated = {} }: Manifest, patterns: 
   return inputs;
 }
 
+function encodeManifest({ assets, generated = {} }: Manifest): Uint8Array {
+  return Buffer.from(
+    manifestText({ assets: new Map(Object.entries(assets)), generated: new Map(Object.entries(generated)) }),
+  );
+}
+
 /** What identifies a finished pack. */
 function identify(path: string, isKpak: boolean): string {
   const file = new InputFile(path);
@@ -98,7 +104,7 @@ export async function packBuild(build: Build, file: string, options: PackBuildOp
     const contents = [...inputs.values()].filter(({ path }) => owners.files.get(path) === owner);
     if (owner !== MAIN && contents.length + keys.length === 0) return undefined;
     const inside = subset(manifest, keys, owner === MAIN && !options.patterns?.length);
-    contents.push({ path: MANIFEST_NAME, bytes: Buffer.from(`${sortedJson(inside)}\n`) });
+    contents.push({ path: MANIFEST_NAME, bytes: encodeManifest(inside) });
     const assets = new Map(keys.map((key) => [key, manifest.assets[key].files]));
     const output = await stagePack(file, contents, { format: options.format, level: options.level, assets, groups });
     const pack = { file, entries: contents.length, size: output.length, ...(owner === MAIN ? {} : { group: owner }) };

@@ -1,0 +1,14 @@
+import { verifyPack, verifyProject } from '../../index.ts';
+import { defineCommand } from '../command.ts';
+
+export default defineCommand({
+  summary: "Check every byte of a pack; without FILE, prove that the output equals a clean build's",
+  operands: ['[FILE]'],
+  async run({ operands: [file], project, terminal }) {
+    const result = file === undefined ? await verifyProject(project) : await verifyPack(file);
+    for (const diagnostic of result.diagnostics) terminal.diagnostic(diagnostic);
+    if (result.ok) terminal.say(`${result.files} files ${file === undefined ? "equal a clean build's" : 'are sound'}`);
+    terminal.result(result);
+    return result.ok;
+  },
+});
