@@ -5,8 +5,8 @@ const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
 const ADLER_MODULUS = 65521;
 /** The most bytes after which Adler-32's sums still fit a signed 32-bit integer. */
 const ADLER_RUN = 3800;
-/** Up to here, deflating saves a few bytes at best, and setting it up costs more than the rest of the file. */
-const STORED_BYTES = 128;
+/** Up to 9×9 pixels, deflating saves little, and setting it up costs more than the rest of the file. */
+const STORED_BYTES = 340;
 
 function adler32(bytes: Uint8Array, previous = 1): number {
   let low = previous & 0xffff;
@@ -39,7 +39,7 @@ function trailerOf(checksum: number): Uint8Array {
 export function deflateAtOnce(bytes: Uint8Array, options: ZlibOptions): Uint8Array[] {
   const { length } = bytes;
   if (length <= STORED_BYTES) {
-    const lastBlock = Uint8Array.of(1, length, 0, ~length, 0xff);
+    const lastBlock = Uint8Array.of(1, length, length >> 8, ~length, ~length >> 8);
     return [ZLIB_HEADER, lastBlock, bytes, trailerOf(adler32(bytes))];
   }
   return [deflateSync(bytes, { ...options, chunkSize: length + 64 })];

@@ -31,12 +31,15 @@ const METHODS: Record<'fast' | 'best', Method[]> = {
   ],
 };
 
+/** These are mostly sprites and their mips, by the thousand. Sampling one would cost as much as writing it. */
+const FOR_SMALL_IMAGES: Method = { filter: NO_FILTER, zlib: { level: 3 }, handicap: 1 };
+
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const COLOR_TYPE_BY_CHANNELS = { 1: 0, 2: 4, 3: 2, 4: 6 };
 const CHUNK_FRAME_BYTES = 12;
 /** Strips are cut by size alone, so the file is the same however many threads there are. */
 const STRIP_BYTES = 2 ** 20;
-const UNSAMPLED_BYTES = 2 ** 17;
+const SMALL_BYTES = 2 ** 17;
 const BAND_ROWS = 4;
 const ROWS_PER_BAND = 128;
 
@@ -44,7 +47,7 @@ const ROWS_PER_BAND = 128;
 function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 'best'): Method {
   const { height } = image;
   const methods = METHODS[effort];
-  if (effort === 'fast' && rowBytes(image, channels) * height <= UNSAMPLED_BYTES) return methods[0];
+  if (effort === 'fast' && rowBytes(image, channels) * height <= SMALL_BYTES) return FOR_SMALL_IMAGES;
   const bands = Math.max(3, Math.floor(height / ROWS_PER_BAND));
   const rows = effort === 'best' ? 8 * BAND_ROWS : BAND_ROWS;
   const sample = (filter: RowFilter) =>

@@ -1,3 +1,4 @@
+import { type Footprints, footprints } from './footprints.ts';
 import { halve } from './halve.ts';
 import { blankLike, type Image, isImage8, peakOf, type Size } from './image.ts';
 import { LIGHT_STEPS, lightOf8, lightOf16, linearToSrgb, type Role, sampleOfLight } from './light.ts';
@@ -27,28 +28,6 @@ export function scaledSize({ width, height }: Size, scale: number): Size {
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }
 
-/**
- * For each output pixel along one axis, `count` weights of the source pixels from `first` on.
- * Each is a share of the output pixel's footprint, which is never under one source pixel wide:
- * that is an area average when shrinking, and linear interpolation when enlarging.
- */
-function footprints(from: number, to: number) {
-  const ratio = from / to;
-  const radius = Math.max(ratio, 1) / 2;
-  const count = Math.min(from, Math.ceil(2 * radius) + 1);
-  const first = new Int32Array(to);
-  const weights = new Float64Array(to * count);
-  for (let output = 0; output < to; output++) {
-    const start = Math.max(0, (output + 0.5) * ratio - radius);
-    const end = Math.min(from, (output + 0.5) * ratio + radius);
-    first[output] = Math.min(Math.floor(start), from - count);
-    for (let tap = 0, source = first[output]; tap < count; tap++, source++) {
-      weights[output * count + tap] = Math.max(0, Math.min(end, source + 1) - Math.max(start, source)) / (end - start);
-    }
-  }
-  return { count, first, weights };
-}
-
 function addColorRow(sums: Float64Array, image: Image, y: number, share: number): void {
   const { data, width } = image;
   const light = isImage8(image) ? lightOf8() : lightOf16();
@@ -70,8 +49,6 @@ function addDataRow(sums: Float64Array, { data, width }: Image, y: number, share
     sums[to + 4] += share;
   }
 }
-
-type Footprints = ReturnType<typeof footprints>;
 
 /** Narrows one row of sums into the row `y` of `result`. */
 function writeRow(

@@ -154,9 +154,10 @@ export async function emitTexture(
 ): Promise<EmittedTexture> {
   const texture = await encodeTexture(input, settings, context, options);
   const { origin } = options;
-  const ownExtension = origin?.name.slice(origin.stem.length);
+  // Any other stem belongs to a variant, which needs a name of its own.
+  const ownExtension = origin && [origin.stem, origin.name].includes(stem) ? origin.name.slice(origin.stem.length) : '';
   const files = texture.files.map((file) => {
-    const keepsName = origin && ownExtension?.toLowerCase() === file.extension;
+    const keepsName = origin && ownExtension.toLowerCase() === file.extension;
     const name = keepsName ? `${origin.stem}${file.suffix}${ownExtension}` : `${stem}${file.suffix}${file.extension}`;
     return { ...file, name: context.emit(name, file.bytes) };
   });
