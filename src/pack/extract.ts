@@ -1,14 +1,22 @@
-import { closeSync, lstatSync, mkdirSync, mkdtempSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, KilnError } from '../base/errors.ts';
-import { inFolderOf } from '../base/files.ts';
+import { hashFile, inFolderOf } from '../base/files.ts';
 import { blame } from './blame.ts';
 import type { PackEntry } from './format.ts';
 import { type Pack, withPack } from './read.ts';
-import { hashContent, withContent } from './store.ts';
 
 const look = (path: string) => lstatSync(path, { throwIfNoEntry: false });
-const hashFile = (file: string) => withContent({ path: file, file }, hashContent);
 
 /** A link in the target folder would carry entries out of it. */
 function checkFolders(entries: PackEntry[], folder: string): void {
@@ -44,6 +52,8 @@ async function unpack(pack: Pack, entry: PackEntry, file: string): Promise<void>
 /** `force` replaces files that are in the folder already and differ. */
 export function extractPack(file: string, folder: string, { force = false } = {}): Promise<number> {
   return withPack(file, async (pack) => {
+    if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+      throw new KilnError('this is a file, not a folder', { file: folder });
     checkFolders(pack.entries, folder);
     mkdirSync(folder, { recursive: true });
     // Entries are known to be sound only once they have been read, so all are unpacked before any takes its place.
@@ -54,7 +64,7 @@ export function extractPack(file: string, folder: string, { force = false } = {}
         await unpack(pack, entry, staged);
         const existing = look(target);
         if (existing?.isDirectory()) throw new KilnError('a folder is in the way of this entry', { file: target });
-        if (existing && !force && !(existing.isFile() && hashFile(target) === hashFile(staged))) {
+        if (existing && !force && !(existing.isFile() && hashFile(target).hash === hashFile(staged).hash)) {
           throw new KilnError('a different file is here already; use --force to replace it', { file: target });
         }
       }

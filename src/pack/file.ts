@@ -11,6 +11,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -118,6 +119,8 @@ export class OutputFile {
   /** `path` is where it will be committed, or a neighbour of that. */
   constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true });
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new KilnError('this is a folder, not a file', { file: path });
     removeAbandoned(dirname(path));
     this.temporaryPath = join(dirname(path), `.kiln-pack-${process.pid}-${randomUUID()}.tmp`);
     this.#descriptor = openSync(this.temporaryPath, 'wx');

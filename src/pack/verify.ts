@@ -16,6 +16,13 @@ export async function verifyPack(file: string): Promise<PackVerdict> {
     await withPack(path, async (pack) => {
       files += pack.entries.length;
       for (const fault of await pack.verify()) diagnostics.push(diagnose(fault, path));
+      if (!pack.format.unwrap && pack.entries.some(({ hash, crc32 }) => hash === undefined && crc32 === undefined)) {
+        diagnostics.push({
+          severity: 'warning',
+          file: path,
+          message: 'this format has no checksums, so only its table was checked',
+        });
+      }
       await then(pack);
     }).catch((error) => diagnostics.push(diagnose(error, path)));
   }
@@ -27,5 +34,5 @@ export async function verifyPack(file: string): Promise<PackVerdict> {
       });
     }
   });
-  return { ok: diagnostics.length === 0, diagnostics, files };
+  return { ok: diagnostics.every(({ severity }) => severity !== 'error'), diagnostics, files };
 }

@@ -7,7 +7,7 @@ export default defineCommand({
   async run({ operands: [file], project, terminal }) {
     const result = file === undefined ? await verifyProject(project) : await verifyPack(file);
     for (const diagnostic of result.diagnostics) terminal.diagnostic(diagnostic);
-    if (result.ok) terminal.say(`${result.files} files ${file === undefined ? "equal a clean build's" : 'are sound'}`);
+    if (result.ok) terminal.say(`${result.files} files ${file === undefined ? "equal a clean build's" : 'passed'}`);
     terminal.result(result);
     return result.ok;
   },

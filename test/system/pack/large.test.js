@@ -1,14 +1,20 @@
-import { closeSync, openSync, statSync, truncateSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, rmSync, statSync, truncateSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { open } from '../../../dist/runtime/index.js';
 import { applyPatch, diffPacks, verifyPack, withPack, writePack } from '../../../src/pack/index.ts';
 import { inputsOf } from '../../support/packs.js';
-import { temporaryFolder } from '../../support/project.js';
 import { findTool, runTool } from '../../support/system.js';
 import { compileReader, lineFor } from '../runtime/c-reader.js';
 
 const HUGE = 2 ** 32 + 1000;
+
+/** Reading holes costs nothing in tmpfs, whereas on a disk they fill the page cache. */
+function temporaryFolder() {
+  const folder = mkdtempSync('/dev/shm/kiln-test-');
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 /** A sparse file that ends in `text`, and an entry that is packed after it. */
 function sparseInputs(size, text = 'the end') {

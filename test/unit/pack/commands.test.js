@@ -137,3 +137,9 @@ test('extracting replaces a different file only with --force, and never writes t
   expect(fail(project, 1, 'extract', 'a.kpak', '-o', 'linked', '--force')).toContain('link');
   expect(listFiles(project.path('elsewhere'))).toEqual(['keep']);
 });
+
+test('verifying a format without checksums says so', () => {
+  const project = createProject(SOURCES);
+  pass(project, 'bundle', 'assets', '-o', 'a.pak');
+  expect(pass(project, 'verify', 'a.pak').diagnostics).toMatchObject([{ severity: 'warning', file: 'a.pak' }]);
+});
