@@ -4,10 +4,9 @@ import type { BuildFailure, BuildOptions, Loader, Plugin } from 'esbuild';
 import { KilnError } from '../../base/errors.ts';
 import { packageFile } from '../../base/package-file.ts';
 import { relativePath } from '../../base/paths.ts';
-import { MEDIA_TYPES } from './media-types.ts';
+import { MEDIA_EXTENSIONS } from './media-types.ts';
 
 const TEXT_EXTENSIONS = ['.glsl', '.vert', '.frag', '.wgsl'];
-const MEDIA_EXTENSIONS = Object.keys(MEDIA_TYPES).filter((key) => !/^\.(html|m?js|css|json|txt)$/.test(key));
 
 export interface BundleOptions {
   /** The project's folder. Paths in errors and source maps are relative to it. */

@@ -1,33 +1,12 @@
-import { splitPath } from '../../base/paths.ts';
+import { mediaType } from '../../runtime/media-type.ts';
 
-export const MEDIA_TYPES: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.mjs': 'text/javascript',
-  '.css': 'text/css',
-  '.json': 'application/json',
-  '.txt': 'text/plain',
-  '.wasm': 'application/wasm',
-  '.png': 'image/png',
-  '.jpg': 'image/jpeg',
-  '.jpeg': 'image/jpeg',
-  '.gif': 'image/gif',
-  '.webp': 'image/webp',
-  '.avif': 'image/avif',
-  '.svg': 'image/svg+xml',
-  '.ico': 'image/x-icon',
-  '.ttf': 'font/ttf',
-  '.otf': 'font/otf',
-  '.woff': 'font/woff',
-  '.woff2': 'font/woff2',
-  '.mp3': 'audio/mpeg',
-  '.ogg': 'audio/ogg',
-  '.wav': 'audio/wav',
-  '.mp4': 'video/mp4',
-  '.webm': 'video/webm',
-  '.glb': 'model/gltf-binary',
-};
+/** Files that code and style sheets may import, to get their URL. */
+export const MEDIA_EXTENSIONS = [
+  ...['.png', '.jpg', '.jpeg', '.gif', '.webp', '.avif', '.svg', '.ico', '.cur'],
+  ...['.ttf', '.otf', '.woff', '.woff2', '.eot'],
+  ...['.mp3', '.ogg', '.wav', '.mp4', '.webm', '.glb', '.wasm'],
+];
 
 export function mediaTypeOf(path: string): string {
-  return MEDIA_TYPES[splitPath(path).extension] ?? 'application/octet-stream';
+  return mediaType(path) || 'application/octet-stream';
 }
