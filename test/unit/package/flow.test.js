@@ -1,16 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { AWKWARD_NAME, createGame, packageTable, snapshot } from '../../support/packaging.js';
-import { CLI, listFiles, REPOSITORY } from '../../support/project.js';
+import { CLI, listFiles } from '../../support/project.js';
 
 const SITE = { 'main.js': 'console.log("one")', 'assets/a.txt': 'a' };
 
 function withTarget(steps, settings = {}) {
-  const library = JSON.stringify(pathToFileURL(`${REPOSITORY}/dist/index.js`));
-  const source = `import { defineTarget } from ${library}; export default defineTarget({ name: 'kiosk', ${steps} });`;
+  const source = `import { defineTarget } from 'kiln-pipeline'; export default defineTarget({ name: 'kiosk', ${steps} });`;
   return createGame(settings, { 'assets/a.txt': 'a', 'plugins/kiosk.mjs': source });
 }
 
