@@ -25,7 +25,12 @@ export default async function* packaging() {
   const tinted = (run) => sharp(join(EXAMPLES, 'lantern', sprite)).modulate({ hue: 20 * (run + 1) });
   const edits = await Promise.all([0, 1, 2, 3, 4].map((run) => tinted(run).png().toBuffer()));
   const edit = timeKiln(game, { args, before: (run) => writeFileSync(join(game, sprite), edits[run]) });
-  yield row('Repackage the example for the web after one sprite edit', edit, 1, `${JSON.parse(edit.stdout).cooked} cooked`);
+  yield row(
+    'Repackage the example for the web after one sprite edit',
+    edit,
+    1,
+    `${JSON.parse(edit.stdout).cooked} cooked`,
+  );
 
   const program = copyExample('c');
   mkdirSync(join(program, 'assets/data'));

@@ -21,7 +21,11 @@ export function createGame(settings, files = {}) {
   const game = createProject({ 'kiln.toml': packageTable(settings), ...files });
   game.env = { ANDROID_USER_HOME: game.path('.android') };
   game.kiln = (...args) =>
-    spawnSync(process.execPath, [CLI, ...args], { cwd: game.root, encoding: 'utf8', env: { ...process.env, ...game.env } });
+    spawnSync(process.execPath, [CLI, ...args], {
+      cwd: game.root,
+      encoding: 'utf8',
+      env: { ...process.env, ...game.env },
+    });
   game.tryPackage = (target, ...args) => game.kiln('package', '--json', '--target', target, ...args);
   game.package = (...args) => {
     const { status, stdout, stderr } = game.tryPackage(...args);
@@ -42,7 +46,10 @@ export function copyExample(name, settings) {
 
 /** Each file's hash, by path. */
 export function snapshot(folder) {
-  const hash = (path) => createHash('sha256').update(readFileSync(join(folder, path))).digest('hex');
+  const hash = (path) =>
+    createHash('sha256')
+      .update(readFileSync(join(folder, path)))
+      .digest('hex');
   return Object.fromEntries(listFiles(folder).map((path) => [path, hash(path)]));
 }
 

@@ -6,7 +6,14 @@ import { findTool, runTool } from './system.js';
 
 // Setting a prefix up takes longer than all the runs in it, so it is kept.
 const WINEPREFIX = join(REPOSITORY, 'node_modules/.cache/kiln-tests/wine');
-const env = { ...process.env, WINEPREFIX, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree=;mshtml=', DO_NOT_TRACK: '1', LC_ALL: 'C.UTF-8' };
+const env = {
+  ...process.env,
+  WINEPREFIX,
+  WINEDEBUG: '-all',
+  WINEDLLOVERRIDES: 'mscoree=;mshtml=',
+  DO_NOT_TRACK: '1',
+  LC_ALL: 'C.UTF-8',
+};
 
 /** Bun asks for this library of Windows 10, which Wine 8 lacks. */
 const RANDOM_LIBRARY = `#include <windows.h>

@@ -57,7 +57,8 @@ export function advance(world: World, rules: Rules, seconds: number, rising: boo
     if (kind === 'firefly') world.score++;
     else Object.assign(world, { lives: world.lives - 1, safe: SAFE_SECONDS });
   }
-  const isGone = (thing: Thing) => thing.x < world.distance - 100 || (thing.kind === 'firefly' && touched.includes(thing));
+  const isGone = (thing: Thing) =>
+    thing.x < world.distance - 100 || (thing.kind === 'firefly' && touched.includes(thing));
   world.things = world.things.filter((thing) => !isGone(thing));
   return touched.map(({ kind }) => kind);
 }

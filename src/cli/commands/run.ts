@@ -5,7 +5,11 @@ import { packageAndReport } from './package.ts';
 export default defineCommand({
   summary: 'Package for development, then launch',
   flags: {
-    target: { short: 't', value: 'NAME', help: "Default: [package] target, or web for an HTML entry, otherwise this system's" },
+    target: {
+      short: 't',
+      value: 'NAME',
+      help: "Default: [package] target, or web for an HTML entry, otherwise this system's",
+    },
     embedded: { help: 'Put the assets inside the executable or page' },
   },
   async run({ flags, project, terminal }) {

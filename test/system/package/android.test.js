@@ -9,7 +9,16 @@ import { runTool } from '../../support/system.js';
 const SITE = { 'main.js': '', 'assets/a.txt': 'a' };
 
 function addKey(game, type, alias, keyPassword = 'store-secret') {
-  const store = ['-keystore', 'release.keys', '-storetype', type, '-storepass', 'store-secret', '-keypass', keyPassword];
+  const store = [
+    '-keystore',
+    'release.keys',
+    '-storetype',
+    type,
+    '-storepass',
+    'store-secret',
+    '-keypass',
+    keyPassword,
+  ];
   const key = ['-alias', alias, '-keyalg', 'RSA', '-keysize', '2048', '-dname', `CN=${alias}`];
   runTool('keytool', ['-genkeypair', ...store, ...key], { cwd: game.root });
   game.env.KILN_KEYSTORE_PASSWORD = 'store-secret';
@@ -25,7 +34,10 @@ function standIn(game, path, script = '') {
 test('a release APK is signed, aligned, described, the same each time, and holds the playable game', async () => {
   const game = copyExample('lantern');
   const settings = 'keystore = "release.keys"\nversion = "1.2"\nversion_code = 7\npermissions = ["VIBRATE"]\n';
-  const config = game.read('kiln.toml').toString().replace('"Lantern"', () => JSON.stringify(AWKWARD_NAME));
+  const config = game
+    .read('kiln.toml')
+    .toString()
+    .replace('"Lantern"', () => JSON.stringify(AWKWARD_NAME));
   game.write({ 'kiln.toml': config + settings });
   addKey(game, 'PKCS12', 'studio');
   const { product, files } = game.package('android');
@@ -56,7 +68,10 @@ test('a release APK is signed, aligned, described, the same each time, and holds
 });
 
 test('a JKS keystore works, by alias and with a password for the key', () => {
-  const game = createGame({ keystore: 'release.keys' }, { ...SITE, 'assets/large.bin': readFileSync(process.execPath).subarray(0, 6e6) });
+  const game = createGame(
+    { keystore: 'release.keys' },
+    { ...SITE, 'assets/large.bin': readFileSync(process.execPath).subarray(0, 6e6) },
+  );
   addKey(game, 'JKS', 'old');
   addKey(game, 'JKS', 'upload', 'key-secret');
   expect(game.tryPackage('android').stderr).toMatch(/key_alias to one of its keys: (old, upload|upload, old)/);
@@ -80,7 +95,10 @@ test('run signs with the debug key, then installs and starts through adb', () =>
 });
 
 test("assets are staged into a Gradle project beside the user's own, and its APK is taken", () => {
-  const game = createGame({ name: 'Game', gradle_dir: 'android' }, { 'assets/a.txt': 'a', 'android/app/src/main/assets/mine.txt': 'm' });
+  const game = createGame(
+    { name: 'Game', gradle_dir: 'android' },
+    { 'assets/a.txt': 'a', 'android/app/src/main/assets/mine.txt': 'm' },
+  );
   const outputs = 'app/build/outputs/apk/release';
   standIn(game, 'android/gradlew', `mkdir -p ${outputs} && ls app/src/main/assets > ${outputs}/app-release.apk`);
   const { product } = game.package('android');
@@ -91,6 +109,8 @@ test("assets are staged into a Gradle project beside the user's own, and its APK
 test('the shipped classes.dex is what its sources assemble to', () => {
   const cwd = join(REPOSITORY, 'templates/android');
   const output = join(temporaryFolder(), 'classes.dex');
-  runTool('smali', ['assemble', '--api', '24', '-j', '1', '-o', output, 'AssetClient.smali', 'GameActivity.smali'], { cwd });
+  runTool('smali', ['assemble', '--api', '24', '-j', '1', '-o', output, 'AssetClient.smali', 'GameActivity.smali'], {
+    cwd,
+  });
   expect(readFileSync(output).equals(readFileSync(join(cwd, 'classes.dex')))).toBe(true);
 });

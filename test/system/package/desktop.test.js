@@ -89,14 +89,28 @@ print(json.dumps([plistlib.load(open("Info.plist", "rb")), icon.size]))`;
 
 test('the example opens in a window with its name', async () => {
   const game = copyExample('lantern');
-  game.write({ 'kiln.toml': game.read('kiln.toml').toString().replace('"Lantern"', () => JSON.stringify(AWKWARD_NAME)) });
+  game.write({
+    'kiln.toml': game
+      .read('kiln.toml')
+      .toString()
+      .replace('"Lantern"', () => JSON.stringify(AWKWARD_NAME)),
+  });
   installBun(game, 'linux-x64');
   const { product } = game.package('linux');
 
-  const display = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '960x540x24'], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const display = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '960x540x24'], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   onTestFinished(() => display.kill());
   const DISPLAY = `:${String(await once(display.stdout, 'data')).trim()}`;
-  const env = { ...process.env, DISPLAY, HOME: temporaryFolder(), LC_ALL: 'C.UTF-8', GTK_A11Y: 'none', GSK_RENDERER: 'cairo' };
+  const env = {
+    ...process.env,
+    DISPLAY,
+    HOME: temporaryFolder(),
+    LC_ALL: 'C.UTF-8',
+    GTK_A11Y: 'none',
+    GSK_RENDERER: 'cairo',
+  };
   const window = spawn(product, [], { env, stdio: ['ignore', 'ignore', 'inherit'], detached: true });
   onTestFinished(() => void (window.exitCode ?? window.signalCode ?? process.kill(-window.pid)));
 

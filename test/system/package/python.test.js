@@ -15,9 +15,18 @@ PyMODINIT_FUNC PyInit_fast(void) {
 
 async function pythonGame(dependencies) {
   const python = join(dirname(findTool('pyinstaller')), 'python3');
-  const game = copyExample('python', { name: AWKWARD_NAME, python, dependencies, wheels_dir: 'wheels', extensions: ['native/fast.c'] });
+  const game = copyExample('python', {
+    name: AWKWARD_NAME,
+    python,
+    dependencies,
+    wheels_dir: 'wheels',
+    extensions: ['native/fast.c'],
+  });
   await writeWheel(game.path('wheels'), 'greeting', '1.0', 'word = "wheel"');
-  game.write({ 'native/fast.c': EXTENSION, 'main.py': `${game.read('main.py')}\nimport fast, greeting\nprint(fast.word, greeting.word)` });
+  game.write({
+    'native/fast.c': EXTENSION,
+    'main.py': `${game.read('main.py')}\nimport fast, greeting\nprint(fast.word, greeting.word)`,
+  });
   return game;
 }
 

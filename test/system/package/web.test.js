@@ -22,7 +22,9 @@ async function visit(url, page) {
 async function expectToPlay(page) {
   await page.waitForSelector('[data-ready]');
   await page.waitForFunction(() => document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1).data[3]);
-  const moon = await page.evaluate(() => [...document.querySelector('canvas').getContext('2d').getImageData(770, 118, 1, 1).data]);
+  const moon = await page.evaluate(() => [
+    ...document.querySelector('canvas').getContext('2d').getImageData(770, 118, 1, 1).data,
+  ]);
   expect(moon).toEqual([0xff, 0xf3, 0xd6, 0xff]);
   // Left alone, the lantern sinks to the ground; held up for a moment, it meets the first fireflies.
   await page.keyboard.press('Space');
@@ -92,9 +94,25 @@ test('a page keeps its meaning in every form, and its name stays text', async ()
     const seen = await page.evaluate(async () => {
       const { color, margin, backgroundImage } = getComputedStyle(document.querySelector('p'));
       const background = await createImageBitmap(await (await fetch(backgroundImage.slice(5, -2))).blob());
-      return [window.result, window.lateText, document.title, color, margin, background.width, document.images[0].naturalWidth];
+      return [
+        window.result,
+        window.lateText,
+        document.title,
+        color,
+        margin,
+        background.width,
+        document.images[0].naturalWidth,
+      ];
     });
-    expect(seen).toEqual([['first', '<!--<script></script>', 'later', 'hello'], 'é', AWKWARD_NAME, 'rgb(1, 2, 3)', '7px', 3, 3]);
+    expect(seen).toEqual([
+      ['first', '<!--<script></script>', 'later', 'hello'],
+      'é',
+      AWKWARD_NAME,
+      'rgb(1, 2, 3)',
+      '7px',
+      3,
+      3,
+    ]);
     expect([page.errors, page.foreign]).toEqual([[], []]);
   }
 });
@@ -112,7 +130,12 @@ test('run serves the development build, and nothing beside it', async () => {
 });
 
 test('the Python example runs offline, with a wheel and a vendored package', async () => {
-  const game = copyExample('python', { name: AWKWARD_NAME, dependencies: ['top'], wheels_dir: 'wheels', vendor: ['.libs/tools'] });
+  const game = copyExample('python', {
+    name: AWKWARD_NAME,
+    dependencies: ['top'],
+    wheels_dir: 'wheels',
+    vendor: ['.libs/tools'],
+  });
   await writeWheel(game.path('wheels'), 'top', '1.0', 'from lower import word', ['lower']);
   await writeWheel(game.path('wheels'), 'lower', '1.0', 'word = "wheel"');
   game.write({
@@ -125,7 +148,9 @@ test('the Python example runs offline, with a wheel and a vendored package', asy
 
   const page = await openPage();
   await visit(`${await serveFolder(game.root)}/dist/web/`, page);
-  await page.waitForFunction(() => /done|Error/.test(document.querySelector('#output')?.textContent), null, { timeout: 200_000 });
+  await page.waitForFunction(() => /done|Error/.test(document.querySelector('#output')?.textContent), null, {
+    timeout: 200_000,
+  });
   const lines = (await page.textContent('#output')).trim().split('\n');
   expect(lines.slice(0, 2)).toEqual([`${AWKWARD_NAME} 1.0.0`, '1. The lantern is lit.']);
   expect(lines.slice(-2)).toEqual(['flame.tga is a 28x32 PNG', 'wheel vendor done']);

@@ -13,7 +13,9 @@ function withTarget(steps, settings = {}) {
 }
 
 test("a project's own target runs its steps in order, between the hooks", () => {
-  const hook = (word) => [[process.execPath, '-e', `fs.appendFileSync('log', '${word} ' + process.env.KILN_NAME + process.argv[1])`, '$HOME']];
+  const hook = (word) => [
+    [process.execPath, '-e', `fs.appendFileSync('log', '${word} ' + process.env.KILN_NAME + process.argv[1])`, '$HOME'],
+  ];
   const game = withTarget(
     `pack: (files) => new Map([...files, ['steps', 'pack']]),
      compile: (files) => new Map([...files, ['steps', files.get('steps') + ' compile']])`,
@@ -28,7 +30,10 @@ test("a project's own target runs its steps in order, between the hooks", () => 
 
 test('a missing tool is an error before anything is cooked, and doctor says how to get it', () => {
   const game = withTarget(`tools: () => [{ name: 'oven', path: undefined, install: 'buy one' }]`);
-  expect(game.tryPackage('kiosk')).toMatchObject({ status: 1, stderr: expect.stringContaining('oven was not found: buy one') });
+  expect(game.tryPackage('kiosk')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('oven was not found: buy one'),
+  });
   expect(game.exists('build')).toBe(false);
   expect(game.kiln('doctor').stdout).toMatch(/kiosk: not ready\n {2}missing {2}oven: buy one/);
   expect(game.package('kiosk', '--no-compile').files).toContain('assets/a.txt');
@@ -53,7 +58,11 @@ test("a target's settings and platform filters apply", () => {
 test.each([
   ['a bad asset', { 'assets/bad.png': 'not a picture' }, 'bad.png'],
   ['bad code', { 'main.js': '\nlet = = 1' }, 'main.js:2'],
-  ['a failed hook', { 'kiln.toml': packageTable({ before: [[process.execPath, '-e', 'process.exit(3)']] }) }, 'exit status 3'],
+  [
+    'a failed hook',
+    { 'kiln.toml': packageTable({ before: [[process.execPath, '-e', 'process.exit(3)']] }) },
+    'exit status 3',
+  ],
 ])('the last good package survives %s', (_, damage, message) => {
   const game = createGame({}, SITE);
   game.package('web');

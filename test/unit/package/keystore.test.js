@@ -19,7 +19,8 @@ test('a release needs the key and its password before anything is cooked', () =>
 });
 
 test('a damaged JKS with a right checksum is read or refused by name', () => {
-  const sealed = (body) => Buffer.concat([body, createHash('sha1').update('\0pMighty Aphrodite').update(body).digest()]);
+  const sealed = (body) =>
+    Buffer.concat([body, createHash('sha1').update('\0pMighty Aphrodite').update(body).digest()]);
   const entry = '00000001 0001 61 0000000000000000 00000002 3000 00000001 0005 582e353039 00000002 3000';
   const body = Buffer.from(`feedfeed 00000002 00000001 ${entry}`.replaceAll(' ', ''), 'hex');
   expect([...readJks(sealed(body), 'p', 'p').keys()]).toEqual(['a']);

@@ -1,7 +1,14 @@
 import { expect, test } from 'vitest';
 import { satisfies } from '../../../src/targets/python/wheels.ts';
 import { fileNameOf } from '../../../src/targets/setup.ts';
-import { AWKWARD_FILE_NAME, AWKWARD_NAME, copyExample, createGame, snapshot, writeWheel } from '../../support/packaging.js';
+import {
+  AWKWARD_FILE_NAME,
+  AWKWARD_NAME,
+  copyExample,
+  createGame,
+  snapshot,
+  writeWheel,
+} from '../../support/packaging.js';
 
 test.each([[[]], [['--embedded']]])('the example has the same bytes in another folder, with %j', (flags) => {
   const [first, second] = [copyExample('lantern'), copyExample('lantern')];
@@ -22,7 +29,11 @@ test('names are hashed, and only what changed gets a new one', () => {
 test.each([
   ['a missing script', '<p>\n<script src="gone.js"></script>', 'index.html:2: "gone.js" was not found'],
   ['a missing image', '<img src="gone.png">', 'index.html:1: "gone.png" was not found'],
-  ['a bad inline module', '<p>\n<script type="module">\nimport "./gone.js"</script>', 'index.html:3: Could not resolve'],
+  [
+    'a bad inline module',
+    '<p>\n<script type="module">\nimport "./gone.js"</script>',
+    'index.html:3: Could not resolve',
+  ],
   ['a bad import map', '<script type="importmap">{</script>', 'index.html: the import map is not valid'],
   ['a page in UTF-16', Buffer.from('\uFEFF<p>', 'utf16le'), 'index.html: the file is not UTF-8'],
 ])('%s is named', (_, page, message) => {
@@ -37,7 +48,10 @@ test('an entry of the wrong kind, or none, is named', () => {
 });
 
 test('a wheel that is missing is named, with what needs it', async () => {
-  const game = createGame({ dependencies: ['Top-Level>=1'], wheels_dir: 'wheels' }, { 'main.py': '', 'assets/a.txt': 'a' });
+  const game = createGame(
+    { dependencies: ['Top-Level>=1'], wheels_dir: 'wheels' },
+    { 'main.py': '', 'assets/a.txt': 'a' },
+  );
   await writeWheel(game.path('wheels'), 'top_level', '1.0', '', ['lower (>=2)', 'pytest; extra == "test"']);
   await writeWheel(game.path('wheels'), 'lower', '1.9', '');
   expect(game.tryPackage('web').stderr).toContain('no wheel for "lower (>=2)", which Top-Level needs');
