@@ -29,7 +29,9 @@ export function encodePipeline(pipeline: Pipeline, options: EncodeOptions): Prom
   const best = options.effort === 'best';
   if (format === 'webp') {
     const exact = lossless || independentChannels || options.exact === true;
-    return pipeline.webp({ quality, lossless, exact, effort: best ? 6 : 1, smartSubsample: best }).toBuffer();
+    // To the lossless coder, quality means how hard to search.
+    const amount = lossless ? (best ? 95 : 70) : quality;
+    return pipeline.webp({ quality: amount, lossless, exact, effort: best ? 6 : 1, smartSubsample: best }).toBuffer();
   }
   if (format === 'avif') return pipeline.avif({ quality, lossless, effort: best ? 6 : 2 }).toBuffer();
   const chromaSubsampling = independentChannels || quality > 90 ? '4:4:4' : '4:2:0';

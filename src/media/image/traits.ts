@@ -27,7 +27,7 @@ export function isDelicateImage(image: Image): boolean {
 
 const SAMPLED_PIXELS = 1021;
 
-/** Whether nearly all pixels are unit vectors, and on average they point out of the surface. */
+/** Whether most pixels are unit vectors that on average point out of the surface. Bakers leave the rest blank. */
 export function looksLikeNormals(image: Image): boolean {
   const { data } = image;
   const middle = peakOf(image) / 2;
@@ -36,10 +36,11 @@ export function looksLikeNormals(image: Image): boolean {
   for (let sample = 0; sample < samples; sample++) {
     const at = Math.floor((sample * data.length) / 4 / samples) * 4;
     const [x, y, z] = [data[at] / middle - 1, data[at + 1] / middle - 1, data[at + 2] / middle - 1];
-    if (Math.abs(Math.sqrt(x * x + y * y + z * z) - 1) < 0.15) units++;
+    if (Math.abs(Math.sqrt(x * x + y * y + z * z) - 1) > 0.15) continue;
+    units++;
     sumX += x;
     sumY += y;
     sumZ += z;
   }
-  return units >= samples * 0.85 && sumZ > 4 * Math.max(Math.abs(sumX), Math.abs(sumY));
+  return units >= samples / 2 && sumZ > 4 * Math.max(Math.abs(sumX), Math.abs(sumY));
 }

@@ -129,6 +129,12 @@ test.each([
   expect(pixelAt(fromPng(files[names[1]]), 0, 0)[0]).toBe(expected);
 });
 
+test('a normal map is recognised though its baker left part of it black', async () => {
+  const png = toPng(paint(6, 2, (x) => (x > 3 ? grey(0) : [x % 2 ? 218 : 37, 128, 218])));
+  const { files } = await cook('hull_nor_gl_1k.png', png, MIPS);
+  expect(pixelAt(fromPng(files['hull_nor_gl_1k_mip1.png']), 0, 0)).toEqual([128, 128, 255, 255]);
+});
+
 test('a 16-bit normal becomes (128, 128, 255) in 8 bits', async () => {
   const png = toPng(paint(2, 2, () => [32768, 32768, 65535], Uint16Array));
   const file = (await cook('a.png', png, { bit_depth: 8 })).files['a.png'];
