@@ -52,6 +52,11 @@ export const packageTable = v.object({
   keystore: v.optional(path),
   key_alias: v.optional(text),
   gradle_dir: v.optional(path),
+
+  // Consoles
+  author: v.optional(text),
+  description: v.optional(text),
+  launcher: v.optional(command),
 });
 
 export type PackageTable = v.InferOutput<typeof packageTable>;

@@ -1,5 +1,6 @@
-import { alignUp, ByteWriter } from '../../base/bytes.ts';
-import { splitPath } from '../../base/paths.ts';
+import { alignUp, ByteReader, ByteWriter } from '../../base/bytes.ts';
+import { KilnError } from '../../base/errors.ts';
+import { isSafePath, joinPath, splitPath } from '../../base/paths.ts';
 import { compareText } from '../../base/text.ts';
 
 const NONE = 0xffffffff;
@@ -7,6 +8,7 @@ const HEADER_SIZE = 0x28;
 const FOLDER_RECORD_SIZE = 24;
 const FILE_RECORD_SIZE = 32;
 const HASH_SEED = 123456789;
+const MAX_PATH_LENGTH = 4096;
 
 /** A record in the folder or file table. Links are byte offsets into one of the two. */
 interface Entry {
@@ -123,4 +125,42 @@ export function encodeRomfs(contents: ReadonlyMap<string, Uint8Array>): Uint8Arr
   writer.setU32(0x24, writer.length);
   for (const [, bytes] of sorted) writer.bytes(bytes).align(4);
   return writer.finish();
+}
+
+/** The files of a RomFS by path, as views of it. */
+export function readRomfs(romfs: Uint8Array): Map<string, Uint8Array> {
+  const reader = new ByteReader(romfs, 'RomFS');
+  const [headerSize, , , folderTable, , , , fileTable, , data] = Array.from({ length: 10 }, () => reader.u32());
+  const damaged = () => new KilnError('the RomFS is damaged');
+  if (headerSize !== HEADER_SIZE) throw damaged();
+  const visited = new Set<number>();
+  const enter = (record: number) => {
+    if (visited.has(record)) throw damaged();
+    visited.add(record);
+    reader.seek(record + 4);
+  };
+  const pathBelow = (folder: string) => {
+    reader.skip(4);
+    const path = joinPath(folder, Buffer.from(reader.bytes(reader.u32())).toString('utf16le'));
+    if (path.length > MAX_PATH_LENGTH) throw damaged();
+    return path;
+  };
+
+  const files = new Map<string, Uint8Array>();
+  const folders = [{ above: '', offset: 0 }];
+  for (const { above, offset } of folders) {
+    enter(folderTable + offset);
+    const [sibling, child, firstFile] = [reader.u32(), reader.u32(), reader.u32()];
+    const folder = pathBelow(above);
+    if (sibling !== NONE) folders.push({ above, offset: sibling });
+    if (child !== NONE) folders.push({ above: folder, offset: child });
+    for (let file = firstFile; file !== NONE; ) {
+      enter(fileTable + file);
+      file = reader.u32();
+      const [start, size, path] = [reader.u64(), reader.u64(), pathBelow(folder)];
+      if (!isSafePath(path)) throw damaged();
+      files.set(path, reader.seek(data + start).bytes(size));
+    }
+  }
+  return files;
 }

@@ -13,14 +13,18 @@ import { type ConsoleEncoding, encodeConsoleTexture } from './encode.ts';
 import type { ConsoleSettings } from './plugin.ts';
 
 /** The size of the picture. Only a texture whose sides are powers of two can repeat, so such a one is stretched. */
-function pictureSize({ info, settings }: Conversion, { wrap, output_format }: ConsoleSettings, context: Context): Size {
+function pictureSize(
+  { info, settings }: Conversion,
+  { wrap, texture_format }: ConsoleSettings,
+  context: Context,
+): Size {
   const wanted = settings.max_size > 0 ? fitWithin(info, settings.max_size) : info;
   const size = fitWithin(wanted, MAX_SIDE);
   if (!isSameSize(size, wanted)) {
     const change = `${wanted.width}×${wanted.height} is scaled to ${size.width}×${size.height}`;
     context.warn(`${change}, the most that the console takes; set max_size = ${MAX_SIDE} to accept this`);
   }
-  return wrap === 'clamp' ? size : powerOfTwoSize(size, output_format === 't3x' ? MIN_T3X_SIDE : 1);
+  return wrap === 'clamp' ? size : powerOfTwoSize(size, texture_format === 't3x' ? MIN_T3X_SIDE : 1);
 }
 
 /** Makes a TPL or t3x, and what the manifest should say of it. */
@@ -29,7 +33,7 @@ export async function convertForConsole(conversion: Conversion, settings: Consol
   const { image: source, role } = await loadPixels(conversion);
   const image = toImage8(resizeImage(source, picture, { role, filter: conversion.settings.filter }));
   const encoding: ConsoleEncoding =
-    settings.output_format === 'tpl'
+    settings.texture_format === 'tpl'
       ? {
           file: 'tpl',
           format: chooseGxFormat(settings.tpl_format, image),

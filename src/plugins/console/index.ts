@@ -12,6 +12,6 @@ const TEXTURE_FILES = new Map([
 
 /** The settings that a console target starts from. Other targets get none. */
 export function consoleDefaults(target: string): Tables {
-  const output_format = TEXTURE_FILES.get(target);
-  return output_format ? { console: { output_format }, atlas: { max_size: MAX_SIDE } } : {};
+  const texture_format = TEXTURE_FILES.get(target);
+  return texture_format ? { console: { texture_format }, atlas: { max_size: MAX_SIDE } } : {};
 }

@@ -6,7 +6,7 @@ import { texture } from '../texture/plugin.ts';
 import { textureSteps } from '../texture/steps.ts';
 
 const settings = v.object({
-  output_format: v.optional(v.picklist(['none', 'tpl', 't3x']), 'none'),
+  texture_format: v.optional(v.picklist(['none', 'tpl', 't3x']), 'none'),
   /** One key for each kind of file, so that one rule can serve all three consoles. */
   tpl_format: v.optional(v.picklist(['lossless', 'compressed', ...GX_FORMATS]), 'lossless'),
   t3x_format: v.optional(v.picklist(['lossless', 'compressed', ...PICA_FORMATS]), 'lossless'),
@@ -25,7 +25,7 @@ export const consoleTexture = definePlugin<ConsoleSettings>({
   uses: [texture],
   steps: textureSteps,
   exclusive: true,
-  claims: (_, { output_format }) => output_format !== 'none',
-  outputExtensions: (_, { output_format }) => [`.${output_format}`],
+  claims: (_, { texture_format }) => texture_format !== 'none',
+  outputExtensions: (_, { texture_format }) => [`.${texture_format}`],
   process: async (asset, context) => (await import('./cook.ts')).cookImage(asset, context),
 });
