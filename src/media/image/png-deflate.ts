@@ -1,14 +1,14 @@
 import { promisify } from 'node:util';
 import { constants, deflateRaw, deflateSync, type ZlibOptions } from 'node:zlib';
 
-const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
+export const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
 const ADLER_MODULUS = 65521;
 /** The most bytes after which Adler-32's sums still fit a signed 32-bit integer. */
 const ADLER_RUN = 3800;
 /** Up to 9×9 pixels, deflating saves little, and setting it up costs more than the rest of the file. */
 const STORED_BYTES = 340;
 
-function adler32(bytes: Uint8Array, previous = 1): number {
+export function adler32(bytes: Uint8Array, previous = 1): number {
   let low = previous & 0xffff;
   let high = previous >>> 16;
   for (let at = 0; at < bytes.length; ) {
@@ -31,7 +31,7 @@ function adler32(bytes: Uint8Array, previous = 1): number {
   return (high << 16) | low;
 }
 
-function trailerOf(checksum: number): Uint8Array {
+export function trailerOf(checksum: number): Uint8Array {
   return Uint8Array.of(checksum >> 24, checksum >> 16, checksum >> 8, checksum);
 }
 

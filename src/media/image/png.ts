@@ -1,5 +1,5 @@
 import { constants, crc32, type ZlibOptions } from 'node:zlib';
-import { type Image, isOpaque } from './image.ts';
+import { type Image, isOpaque, type Size } from './image.ts';
 import { deflateAtOnce, deflateStrips } from './png-deflate.ts';
 import { type Channels, NO_FILTER, PAETH, packRows, type RowFilter, rowBytes } from './png-rows.ts';
 
@@ -10,7 +10,7 @@ export interface PngOptions {
   grey?: boolean;
 }
 
-interface Method {
+export interface Method {
   filter: RowFilter;
   zlib: ZlibOptions;
   /** Its size is multiplied by this before methods are compared, so that a slow one must earn its time. */
@@ -44,7 +44,7 @@ const BAND_ROWS = 4;
 const ROWS_PER_BAND = 128;
 
 /** Tries each method on a few bands of rows. */
-function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 'best'): Method {
+export function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 'best'): Method {
   const { height } = image;
   const methods = METHODS[effort];
   if (effort === 'fast' && rowBytes(image, channels) * height <= SMALL_BYTES) return FOR_SMALL_IMAGES;
@@ -78,21 +78,12 @@ function writeChunk(file: Buffer, start: number, type: string, parts: Uint8Array
   return file.writeUInt32BE(crc32(file.subarray(start + 4, end)), end);
 }
 
-/** Writes the image at its own depth, with alpha only if some pixel needs it. */
-export async function encodePng(image: Image, { effort = 'fast', grey = false }: PngOptions = {}): Promise<Uint8Array> {
-  const { width, height, data } = image;
-  const channels = ((grey ? 1 : 3) + (isOpaque(image) ? 0 : 1)) as Channels;
-  const { filter, zlib } = chooseMethod(image, channels, effort);
-  const stripRows = Math.ceil(STRIP_BYTES / rowBytes(image, channels));
-  const strip = (index: number) =>
-    packRows(image, channels, filter, index * stripRows, Math.min(height, (index + 1) * stripRows));
-  const strips = Math.ceil(height / stripRows);
-  const stream = strips === 1 ? deflateAtOnce(strip(0), zlib) : await deflateStrips(strips, strip, zlib);
-
+/** Wraps a zlib stream of rows. `depth` is in bits a sample. */
+export function pngFile({ width, height }: Size, depth: number, channels: Channels, stream: Uint8Array[]): Uint8Array {
   const header = Buffer.alloc(13);
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
-  header[8] = data.BYTES_PER_ELEMENT * 8;
+  header[8] = depth;
   header[9] = COLOR_TYPE_BY_CHANNELS[channels];
   // Not from Node's shared pool: sending a slice of that to another thread would copy all of it.
   const file = Buffer.allocUnsafeSlow(SIGNATURE.length + 3 * CHUNK_FRAME_BYTES + header.length + lengthOf(stream));
@@ -100,4 +91,17 @@ export async function encodePng(image: Image, { effort = 'fast', grey = false }:
   const afterHeader = writeChunk(file, SIGNATURE.length, 'IHDR', [header]);
   writeChunk(file, writeChunk(file, afterHeader, 'IDAT', stream), 'IEND', []);
   return file;
+}
+
+/** Writes the image at its own depth, with alpha only if some pixel needs it. */
+export async function encodePng(image: Image, { effort = 'fast', grey = false }: PngOptions = {}): Promise<Uint8Array> {
+  const { height, data } = image;
+  const channels = ((grey ? 1 : 3) + (isOpaque(image) ? 0 : 1)) as Channels;
+  const { filter, zlib } = chooseMethod(image, channels, effort);
+  const stripRows = Math.ceil(STRIP_BYTES / rowBytes(image, channels));
+  const strip = (index: number) =>
+    packRows(image, channels, filter, index * stripRows, Math.min(height, (index + 1) * stripRows));
+  const strips = Math.ceil(height / stripRows);
+  const stream = strips === 1 ? deflateAtOnce(strip(0), zlib) : await deflateStrips(strips, strip, zlib);
+  return pngFile(image, data.BYTES_PER_ELEMENT * 8, channels, stream);
 }

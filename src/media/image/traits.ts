@@ -4,7 +4,7 @@ const PALETTE_COLORS = 256;
 const TINY_PIXELS = 64 * 64;
 
 /** Whether an image has no more colours than a palette holds, as pixel art and flat-shaded swatches do. */
-export function hasFewColors({ data }: Image): boolean {
+function hasFewColors({ data }: Image): boolean {
   const colors = new Set<number>();
   let previous = 0;
   for (let at = 0; at < data.length; at += 4) {

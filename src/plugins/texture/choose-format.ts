@@ -1,5 +1,5 @@
 import { formatOfExtension, IMAGE_FORMATS, type ImageFormat, type WritableFormat } from '../../media/image/formats.ts';
-import { gpuExtensions } from './gpu-settings.ts';
+import { compressionsOf, gpuExtensions } from './gpu-settings.ts';
 import { effectiveSettings, type TextureSettings } from './settings.ts';
 
 const NOT_LOADED_BY_ENGINES: ImageFormat[] = ['tga', 'bmp', 'tiff'];
@@ -29,4 +29,11 @@ export function possibleExtensions(extension: string, requested: TextureSettings
   const formats = new Set<ImageFormat>([wanted, writableFormat(wanted)]);
   if (settings.spare || wanted === 'jpg') formats.add('png');
   return [...compressed, ...[...formats].map((format) => (format === source ? extension : IMAGE_FORMATS[format][0]))];
+}
+
+/** Whether 8-bit pixels that keep their size become one PNG of those very pixels. */
+export function writesPlainPng(requested: TextureSettings): boolean {
+  const settings = effectiveSettings(requested);
+  const changed = settings.generate_mipmaps || settings.alpha_bleed || settings.premultiply;
+  return !changed && compressionsOf(settings).length === 0 && wantedFormat('png', settings) === 'png';
 }
