@@ -145,7 +145,7 @@ export class Builder {
         state.saveFiles();
       }
       if (hinted || this.options.background) {
-        if (!hinted) output.claim();
+        if (!hinted) output.claim(state.outputs);
         this.#lastScan = current;
       }
       const manifest = readFileSync(join(config.outputDir, MANIFEST_NAME));
@@ -156,7 +156,7 @@ export class Builder {
     }
 
     if (hinted) output.present = new Map(output.present);
-    else output.claim();
+    else output.claim(state.outputs);
     const { tally, manifest, cached } = await (await this.workshop()).update(output, state, current, options);
     const result = toBuildResult({ ...outcome, tally, outputs: output.present, manifest: () => manifest });
     if (options.dryRun) return result;

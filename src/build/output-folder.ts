@@ -68,13 +68,16 @@ export class OutputFolder {
   }
 
   /** Adds the files that the manifest and the journal give to Kiln. */
-  claim(): void {
+  claim(known: ReadonlyMap<string, Row>): void {
     const manifest = readIfPresent(this.#at(MANIFEST_NAME));
-    this.entries = (manifest && parseManifest(manifest.toString())) || { assets: new Map(), generated: new Map() };
+    const entries = manifest && parseManifest(manifest.toString());
+    this.entries = entries ?? { assets: new Map(), generated: new Map() };
     const own = (path: string, hash?: string) => {
       const row = this.present.has(path) ? undefined : this.#look(path);
       if (row && (hash === undefined || row[0] === hash)) this.present.set(path, row);
     };
+    // With the manifest lost, the state stands in for it, unless the folder was emptied and is now the user's to fill.
+    if (!entries && (manifest || this.present.size > 0)) for (const path of known.keys()) own(path);
     own(MANIFEST_NAME);
     for (const entries of Object.values(this.entries))
       for (const entry of entries.values()) for (const path of filesOf(entry)) own(path);

@@ -24,7 +24,11 @@ export function startKiln(project, ...args) {
       printed[name] += text;
     });
   }
-  return { child, printed, exited: new Promise((resolve) => child.on('close', (status) => resolve({ status, ...printed }))) };
+  return {
+    child,
+    printed,
+    exited: new Promise((resolve) => child.on('close', (status) => resolve({ status, ...printed }))),
+  };
 }
 
 /**

@@ -14,14 +14,21 @@ function actions(project, random) {
   const anyPath = () => random.pick(FOLDERS) + random.pick(NAMES);
   const anyFile = (folder) => random.pick(listFiles(project.path(folder)).map((path) => `${folder}/${path}`));
   const contents = (path) => {
-    if (path.endsWith('.png')) return random() < 0.1 ? png(1).subarray(0, 40) : png(random.below(4), 4 + 4 * random.below(2));
-    return path.endsWith('.page') ? `${random.pick(['read', 'link', 'list'])} ${anyPath()}\nread ${anyPath()}` : `${random.below(3)}`;
+    if (path.endsWith('.png'))
+      return random() < 0.1 ? png(1).subarray(0, 40) : png(random.below(4), 4 + 4 * random.below(2));
+    return path.endsWith('.page')
+      ? `${random.pick(['read', 'link', 'list'])} ${anyPath()}\nread ${anyPath()}`
+      : `${random.below(3)}`;
   };
   const edit = () => {
     const path = anyPath();
     project.write({ [`assets/${path}`]: contents(path) });
   };
-  const remove = (folder) => () => anyFile(folder) && project.remove(anyFile(folder));
+  const remove = (folder) => () => {
+    const path = anyFile(folder);
+    // With the manifest and the cache both gone, nothing would say which files were Kiln's.
+    if (path && !path.endsWith('kiln-manifest.json')) project.remove(path);
+  };
   const flag = () => random() < 0.4;
   return [
     edit,
@@ -35,7 +42,8 @@ function actions(project, random) {
       mkdirSync(dirname(to), { recursive: true });
       if (from) renameSync(project.path(from), to);
     },
-    () => project.write({ [`assets/${random.pick(FOLDERS)}b.png.import.toml`]: `max_size = ${random.pick([2, 4, 64])}` }),
+    () =>
+      project.write({ [`assets/${random.pick(FOLDERS)}b.png.import.toml`]: `max_size = ${random.pick([2, 4, 64])}` }),
     () =>
       project.write({
         'kiln.toml': `pipeline = { hash_names = ${flag()}, meta_files = ${flag()} }
@@ -54,22 +62,22 @@ function actions(project, random) {
   ];
 }
 
-test.each(Array.from({ length: SEEDS }, (_, seed) => seed))('any history of changes and kills ends in a clean build (seed %i)', async (seed) => {
-  const random = seeded(seed);
-  const project = createProject({ 'kiln.toml': '', 'plugins/page.js': PAGE_PLUGIN, 'assets/a.txt': '' });
-  const clean = createProject({ 'plugins/page.js': PAGE_PLUGIN });
-  const choices = actions(project, random);
-  for (let round = 0; round < 10; round++) {
-    for (let count = 0; count < 6; count++) {
-      await random.pick(choices)();
-      // With the manifest and the cache both gone, nothing says which files were Kiln's.
-      if (!project.exists('build/assets/kiln-manifest.json')) await build({ cwd: project.root });
+test.each(Array.from({ length: SEEDS }, (_, seed) => seed))(
+  'any history of changes and kills ends in a clean build (seed %i)',
+  async (seed) => {
+    const random = seeded(seed);
+    const project = createProject({ 'kiln.toml': '', 'plugins/page.js': PAGE_PLUGIN, 'assets/a.txt': '' });
+    const clean = createProject({ 'plugins/page.js': PAGE_PLUGIN });
+    const choices = actions(project, random);
+    for (let round = 0; round < 10; round++) {
+      for (let count = 0; count < 6; count++) await random.pick(choices)();
+      const result = await build({ cwd: project.root, jobs: 1 + random.below(3) });
+      for (const path of ['assets', 'build', '.kiln/kiln-objects', '.kiln/kiln-state'])
+        rmSync(clean.path(path), { recursive: true, force: true });
+      for (const path of ['assets', 'kiln.toml']) cpSync(project.path(path), clean.path(path), { recursive: true });
+      const reference = await build({ cwd: clean.root, jobs: 1 });
+      expect(snapshot(project.path('build/assets'))).toEqual(snapshot(clean.path('build/assets')));
+      expect(result.failed).toBe(reference.failed);
     }
-    const result = await build({ cwd: project.root, jobs: 1 + random.below(3) });
-    for (const path of ['assets', 'build', '.kiln/kiln-objects', '.kiln/kiln-state']) rmSync(clean.path(path), { recursive: true, force: true });
-    for (const path of ['assets', 'kiln.toml']) cpSync(project.path(path), clean.path(path), { recursive: true });
-    const reference = await build({ cwd: clean.root, jobs: 1 });
-    expect(snapshot(project.path('build/assets'))).toEqual(snapshot(clean.path('build/assets')));
-    expect(result.failed).toBe(reference.failed);
-  }
-});
+  },
+);

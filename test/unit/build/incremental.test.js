@@ -35,7 +35,11 @@ test('sources are reported as new, changed or unchanged, with their SHA-256', as
   await build({ cwd: project.root });
   project.write({ 'assets/edited.txt': '2', 'assets/added.txt': '' });
   const { sources } = await build({ cwd: project.root });
-  expect([...sources].map(([path, { status }]) => `${path} ${status}`)).toEqual(['added.txt NEW', 'edited.txt CHANGED', 'same.txt UNCHANGED']);
+  expect([...sources].map(([path, { status }]) => `${path} ${status}`)).toEqual([
+    'added.txt NEW',
+    'edited.txt CHANGED',
+    'same.txt UNCHANGED',
+  ]);
   expect(sources.get('same.txt').hash).toBe('ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad');
 });
 
@@ -79,7 +83,12 @@ test('a deleted or renamed source loses its outputs and folders, with or without
 });
 
 test('deleted or altered outputs are restored from the cache', () => {
-  const project = createProject({ 'assets/a.png': png(1), 'assets/b.txt': 'b', 'assets/c.txt': 'c', 'kiln.toml': WEBP });
+  const project = createProject({
+    'assets/a.png': png(1),
+    'assets/b.txt': 'b',
+    'assets/c.txt': 'c',
+    'kiln.toml': WEBP,
+  });
   project.build();
   const clean = snapshot(project.path('build/assets'));
   project.remove('build/assets/a.webp');
@@ -89,6 +98,14 @@ test('deleted or altered outputs are restored from the cache', () => {
   project.remove('build');
   expect(counts(project.build())).toEqual([0, 3, 0, 0, 0]);
   expect(snapshot(project.path('build/assets'))).toEqual(clean);
+});
+
+test('with the manifest deleted, stale outputs still go', () => {
+  const project = createProject({ 'assets/a.txt': 'a', 'assets/b.txt': 'b' });
+  project.build();
+  for (const path of ['assets/a.txt', 'build/assets/kiln-manifest.json']) project.remove(path);
+  project.build();
+  expect(project.outputs()).toEqual(['b.txt']);
 });
 
 test('a damaged cache costs work, never a wrong output', () => {
@@ -106,7 +123,12 @@ test('a damaged cache costs work, never a wrong output', () => {
 });
 
 test('a project copied with its cache cooks nothing and gives the same bytes', () => {
-  const project = createProject({ 'plugins/page.js': PAGE_PLUGIN, 'assets/a.page': 'link b.png', 'assets/b.png': png(1), 'kiln.toml': WEBP });
+  const project = createProject({
+    'plugins/page.js': PAGE_PLUGIN,
+    'assets/a.page': 'link b.png',
+    'assets/b.png': png(1),
+    'kiln.toml': WEBP,
+  });
   project.build();
   const copy = createProject();
   cpSync(project.root, copy.root, { recursive: true });
@@ -133,7 +155,9 @@ test('after a kill, finished jobs are not redone, and a reverted edit leaves no 
 test('of two builds at once, one waits', async () => {
   const project = createProject({ 'plugins/page.js': PAGE_PLUGIN, 'assets/a.page': 'gate open\ndone' });
   const builds = [startKiln(project, '--json'), startKiln(project, '--json')];
-  await vi.waitUntil(() => builds.some(({ printed }) => printed.stderr.includes('waiting for another build')), { timeout: 60_000 });
+  await vi.waitUntil(() => builds.some(({ printed }) => printed.stderr.includes('waiting for another build')), {
+    timeout: 60_000,
+  });
   project.write({ open: '' });
   const results = await Promise.all(builds.map(({ exited }) => exited));
   expect(results.map(({ stdout }) => JSON.parse(stdout).cooked).sort()).toEqual([0, 1]);
@@ -141,7 +165,11 @@ test('of two builds at once, one waits', async () => {
 });
 
 test('a source that changes while it waits its turn is built as it now is', async () => {
-  const project = createProject({ 'plugins/page.js': PAGE_PLUGIN, 'assets/a.page': 'gate open\nread b.txt', 'assets/b.txt': 'old' });
+  const project = createProject({
+    'plugins/page.js': PAGE_PLUGIN,
+    'assets/a.page': 'gate open\nread b.txt',
+    'assets/b.txt': 'old',
+  });
   const { printed, exited } = startKiln(project, '-v', '-j', '2');
   await vi.waitUntil(() => printed.stderr.includes('cooked b.txt'), { timeout: 60_000 });
   project.write({ 'assets/b.txt': 'new', open: '' });
@@ -186,8 +214,14 @@ test('verify names each difference from a clean build, and mends none', () => {
 });
 
 test('the cache stays within its limit, and can be emptied', () => {
-  const pages = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`assets/${index}.page`, `${index}\n`.repeat(5000)]));
-  const project = createProject({ ...pages, 'plugins/page.js': PAGE_PLUGIN, 'kiln.toml': '[cache]\nmax_size = "50 kB"' });
+  const pages = Object.fromEntries(
+    Array.from({ length: 10 }, (_, index) => [`assets/${index}.page`, `${index}\n`.repeat(5000)]),
+  );
+  const project = createProject({
+    ...pages,
+    'plugins/page.js': PAGE_PLUGIN,
+    'kiln.toml': '[cache]\nmax_size = "50 kB"',
+  });
   project.build();
   const usage = JSON.parse(project.kiln('cache', '--json').stdout);
   expect(usage.bytes).toBeGreaterThan(10_000);
@@ -199,7 +233,8 @@ test('the cache stays within its limit, and can be emptied', () => {
 test("a watcher's list of changes gives the same result as a full scan", async () => {
   const project = createProject({ 'assets/a.txt': '1', 'assets/dir/b.txt': 'b' });
   await withProject({ cwd: project.root }, async ({ build }) => {
-    const after = async (...paths) => (await build({ changed: paths.map(project.path) })).changes.map(({ key, outcome }) => `${outcome} ${key}`);
+    const after = async (...paths) =>
+      (await build({ changed: paths.map(project.path) })).changes.map(({ key, outcome }) => `${outcome} ${key}`);
     await build();
     project.write({ 'assets/a.txt': '2' });
     expect(await after('assets/a.txt', 'assets/a.txt~')).toEqual(['cooked a.txt']);

@@ -8,9 +8,18 @@ import { PAGE_PLUGIN, png, snapshot } from './fixtures.js';
 const messages = ({ diagnostics }) => diagnostics.map(({ file, message }) => `${file}: ${message}`).join('\n');
 
 test('the manifest has sorted keys, even numeric ones, and lists dependencies', () => {
-  const project = createProject({ 'plugins/page.js': PAGE_PLUGIN, 'assets/9': '', 'assets/10': '', 'assets/ui/a.page': 'link 9' });
+  const project = createProject({
+    'plugins/page.js': PAGE_PLUGIN,
+    'assets/9': '',
+    'assets/10': '',
+    'assets/ui/a.page': 'link 9',
+  });
   const { assets } = project.build() && project.manifest();
-  expect(String(project.output('kiln-manifest.json')).match(/^ {4}"[^"]+"/gm).map((key) => key.trim())).toEqual(['"10"', '"9"', '"ui/a.page"']);
+  expect(
+    String(project.output('kiln-manifest.json'))
+      .match(/^ {4}"[^"]+"/gm)
+      .map((key) => key.trim()),
+  ).toEqual(['"10"', '"9"', '"ui/a.page"']);
   expect(assets['ui/a.page']).toEqual({ type: 'page', files: ['ui/a.html'], dependencies: ['9'], meta: {} });
   expect(String(project.output('ui/a.html'))).toBe('../9');
 });
@@ -29,7 +38,16 @@ test('siblings and odd names are each shipped under a name of their own', async 
     'assets/cafe\u0301.txt': 'x',
   });
   project.build();
-  expect(project.outputs()).toEqual(['A.PNG', 'LICENSE', '__proto__', 'a.b.webp', 'caf\u00e9.txt', 'hero.jpg.webp', 'hero.png.webp', 'hero.txt']);
+  expect(project.outputs()).toEqual([
+    'A.PNG',
+    'LICENSE',
+    '__proto__',
+    'a.b.webp',
+    'caf\u00e9.txt',
+    'hero.jpg.webp',
+    'hero.png.webp',
+    'hero.txt',
+  ]);
   project.remove('assets/hero.jpg');
   project.build();
   expect(project.manifest().assets['hero.png'].files).toEqual(['hero.webp']);
@@ -37,8 +55,18 @@ test('siblings and odd names are each shipped under a name of their own', async 
 
 test.each([
   ['letter case alone', { 'assets/a.txt': '1', 'assets/A.txt': '2' }, 'A.txt', 'a.txt'],
-  ['a mip file', { 'assets/a.png': png(1), 'assets/a_mip1.png': png(2), 'assets/a.png.import.toml': 'generate_mipmaps = true' }, 'a.png', 'a_mip1.png'],
-  ['a file and a folder', { 'assets/a.html/b.txt': '', 'assets/a.page': 'x', 'plugins/page.js': PAGE_PLUGIN }, 'a.html/b.txt', 'a.page'],
+  [
+    'a mip file',
+    { 'assets/a.png': png(1), 'assets/a_mip1.png': png(2), 'assets/a.png.import.toml': 'generate_mipmaps = true' },
+    'a.png',
+    'a_mip1.png',
+  ],
+  [
+    'a file and a folder',
+    { 'assets/a.html/b.txt': '', 'assets/a.page': 'x', 'plugins/page.js': PAGE_PLUGIN },
+    'a.html/b.txt',
+    'a.page',
+  ],
 ])('a clash over %s names both sources, and ends when one is removed', (_, files, first, second) => {
   const project = createProject({ ...files, 'assets/good.txt': '' });
   const result = project.tryBuild();
@@ -57,13 +85,24 @@ test('a bad asset fails on every run and loses its old outputs, while the others
   expect(project.outputs()).toEqual(['bad.png', 'good.png']);
   for (const _ of [1, 2]) {
     const result = project.tryBuild();
-    expect(result).toMatchObject({ status: 1, failed: 1, unchanged: 1, removed: 0, diagnostics: [{ severity: 'error', file: 'bad.png' }] });
+    expect(result).toMatchObject({
+      status: 1,
+      failed: 1,
+      unchanged: 1,
+      removed: 0,
+      diagnostics: [{ severity: 'error', file: 'bad.png' }],
+    });
     expect(project.outputs()).toEqual(['good.png']);
   }
 });
 
 test("the user's own files in the output folder survive, and are replaced only by --adopt", () => {
-  const project = createProject({ 'assets/dir/a.txt': 'a', 'assets/b.txt': 'b', 'build/assets/dir/notes.txt': 'mine', 'build/assets/b.txt': 'mine' });
+  const project = createProject({
+    'assets/dir/a.txt': 'a',
+    'assets/b.txt': 'b',
+    'build/assets/dir/notes.txt': 'mine',
+    'build/assets/b.txt': 'mine',
+  });
   for (const _ of [1, 2]) expect(messages(project.tryBuild())).toMatch(/b\.txt.*not written by Kiln.*--adopt/);
   expect(String(project.output('b.txt'))).toBe('mine');
   project.build('--adopt');
@@ -75,7 +114,10 @@ test("the user's own files in the output folder survive, and are replaced only b
 
 test('a manifest that points out of the output folder deletes nothing', () => {
   const entry = { type: 'file', files: ['../../assets/a.txt'], dependencies: [], meta: {} };
-  const project = createProject({ 'assets/a.txt': 'a', 'build/assets/kiln-manifest.json': JSON.stringify({ version: 1, assets: { x: entry } }) });
+  const project = createProject({
+    'assets/a.txt': 'a',
+    'build/assets/kiln-manifest.json': JSON.stringify({ version: 1, assets: { x: entry } }),
+  });
   project.build();
   expect(project.exists('assets/a.txt')).toBe(true);
 });
@@ -109,7 +151,10 @@ test.each(['assets', '.', 'link'])('the output folder "%s" is refused, and nothi
   symlinkSync('assets', project.path('link'), 'junction');
   const { status, stderr } = project.kiln('--output-dir', folder);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/output folder .* the source folder/)]);
-  expect([readdirSync(project.root).sort(), readdirSync(project.path('assets'))]).toEqual([['assets', 'link'], ['a.txt']]);
+  expect([readdirSync(project.root).sort(), readdirSync(project.path('assets'))]).toEqual([
+    ['assets', 'link'],
+    ['a.txt'],
+  ]);
 });
 
 test('a link in the output folder is never written through', () => {
@@ -122,15 +167,33 @@ test('a link in the output folder is never written through', () => {
 
 test('links are followed inside the source folders; those that leave, dangle or loop are errors', () => {
   const project = createProject({ 'assets/dir/a.txt': 'a', 'secret.txt': 'secret' });
-  const links = { 'alias.txt': 'dir/a.txt', 'out.txt': '../secret.txt', 'gone.txt': 'nothing', 'dir/up': '..', self: 'self' };
+  const links = {
+    'alias.txt': 'dir/a.txt',
+    'out.txt': '../secret.txt',
+    'gone.txt': 'nothing',
+    'dir/up': '..',
+    self: 'self',
+  };
   for (const [path, target] of Object.entries(links)) symlinkSync(target, project.path(`assets/${path}`));
   const result = project.tryBuild();
-  expect(messages(result)).toMatch(/dir\/up: .*loop\ngone.txt: .*nowhere\nout.txt: .*out of the source folders.*\nself: .*loop/);
+  expect(messages(result)).toMatch(
+    /dir\/up: .*loop\ngone.txt: .*nowhere\nout.txt: .*out of the source folders.*\nself: .*loop/,
+  );
   expect(project.outputs()).toEqual(['alias.txt', 'dir/a.txt']);
 });
 
 test('litter, dotfiles, sidecars and ignored files do not ship', () => {
-  const litter = ['.DS_Store', '.git/config', 'Thumbs.db', 'a.txt~', 'a.txt.swp', 'b.blend1', 'deep/x.psd', 'raw/y.txt', 'deep/raw/z.txt'];
+  const litter = [
+    '.DS_Store',
+    '.git/config',
+    'Thumbs.db',
+    'a.txt~',
+    'a.txt.swp',
+    'b.blend1',
+    'deep/x.psd',
+    'raw/y.txt',
+    'deep/raw/z.txt',
+  ];
   const project = createProject({
     ...Object.fromEntries([...litter, 'a.txt', 'movie.swf'].map((path) => [`assets/${path}`, ''])),
     'assets/a.txt.import.toml': '',
@@ -164,7 +227,11 @@ test('hashed names follow the contents, and references and .meta.json files name
   const name = `b.${sha256('two').slice(0, 10)}.txt`;
   const { files, support } = project.manifest().assets['a.page'];
   expect(String(project.output(files[0]))).toBe(name);
-  expect(JSON.parse(project.output(support[0]))).toMatchObject({ source: 'a.page', output: files[0], dependencies: [name] });
+  expect(JSON.parse(project.output(support[0]))).toMatchObject({
+    source: 'a.page',
+    output: files[0],
+    dependencies: [name],
+  });
   expect(project.outputs()).toEqual([files[0], support[0], name, `${name}.meta.json`]);
 });
 

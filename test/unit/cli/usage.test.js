@@ -17,7 +17,11 @@ test.each([
 
 test('every command that the help lists has help of its own', () => {
   const project = createProject();
-  const listed = project.kiln('--help').stdout.split('Commands:')[1].split('Options')[0].match(/(?<=^ {2})\w+/gm);
+  const listed = project
+    .kiln('--help')
+    .stdout.split('Commands:')[1]
+    .split('Options')[0]
+    .match(/(?<=^ {2})\w+/gm);
   expect(listed).toEqual(expect.arrayContaining(['build', 'bundle', 'package', 'serve', 'worker']));
   for (const name of listed) expect(project.kiln(name, '-h').stdout).toContain(`Usage: kiln ${name}`);
 });
@@ -32,5 +36,8 @@ test('options work on either side of the command, and only results go to standar
 });
 
 test('a build that cannot start still prints its JSON', () => {
-  expect(createProject().tryBuild()).toMatchObject({ status: 1, diagnostics: [{ message: expect.stringMatching(/source folder "assets" does not exist/) }] });
+  expect(createProject().tryBuild()).toMatchObject({
+    status: 1,
+    diagnostics: [{ message: expect.stringMatching(/source folder "assets" does not exist/) }],
+  });
 });

@@ -13,7 +13,10 @@ test('settings resolve in order: table, profile, rules, sidecar', () => {
     ...Object.fromEntries(['top', 'ui (2)/a', 'ui (2)/b', 'ui (2)/c'].map((name) => [`assets/${name}.page`, ''])),
     'assets/ui (2)/c.page.import.toml': '\uFEFFtitle = "sidecar"\r\n',
   });
-  const titles = (folder) => listFiles(project.path(folder)).filter((path) => path.endsWith('.html')).map((path) => String(project.read(`${folder}/${path}`)));
+  const titles = (folder) =>
+    listFiles(project.path(folder))
+      .filter((path) => path.endsWith('.html'))
+      .map((path) => String(project.read(`${folder}/${path}`)));
   project.build();
   project.build('--profile', 'low');
   expect(titles('build/assets')).toEqual(['table', 'early rule', 'late rule', 'sidecar']);
@@ -34,7 +37,10 @@ describe('a mistake in the config is named with its line', () => {
     ['\r\n[textrue]\r\nmax_size = 1', /kiln.toml:2: unknown key "textrue" \(did you mean "texture"\?\)/],
     ['[texture]\n\noutput_format = "wepb"', /kiln.toml:3: texture.output_format: expected .*\(did you mean "webp"\?\)/],
     ['[pipeline]\nignore = [\n"a",\n]\nhash_names = "yes"', /kiln.toml:5: pipeline.hash_names: expected boolean/],
-    ['[[rule]]\nmatch = "a"\n[[rule]]\nmatch = "b"\ntexture = { max_sise = 1 }', /kiln.toml:5: .*did you mean "max_size"/],
+    [
+      '[[rule]]\nmatch = "a"\n[[rule]]\nmatch = "b"\ntexture = { max_sise = 1 }',
+      /kiln.toml:5: .*did you mean "max_size"/,
+    ],
     ['[[rule]]\ntexture = {}', /kiln.toml:1: a rule needs "match"/],
     ['[[rule]]\nmatch = "a"\ncache = {}', /kiln.toml:3: \[cache\] is for the whole project/],
     ['[profile.unused]\nmesh = { compresion = "draco" }', /kiln.toml:2: .*did you mean "compression"/],
@@ -73,7 +79,9 @@ test('mounted folders appear under their prefixes, and paths are relative to the
   project.build('-c', 'game/kiln.toml');
   expect(project.outputs()).toEqual(['a.txt', 'engine/b.txt']);
   project.write({ 'game/art/engine/b.txt': '' });
-  expect(project.kiln('-c', 'game').stderr).toMatch(/engine\/assets\/b.txt" and "art\/engine\/b.txt" have the same source path/);
+  expect(project.kiln('-c', 'game').stderr).toMatch(
+    /engine\/assets\/b.txt" and "art\/engine\/b.txt" have the same source path/,
+  );
 });
 
 test('assets can be skipped, copied untouched, or kept to some targets', async () => {

@@ -26,7 +26,11 @@ test('editing a plugin, or a file or package it imports, rebuilds what it made a
     'assets/y.txt': '',
   });
   project.build();
-  const edits = { baa: { 'plugins/level.ts': source('b') }, bba: { 'plugins/_own.ts': 'export const own = "b";' }, bbb: { 'node_modules/dependency/index.js': 'module.exports = "b";' } };
+  const edits = {
+    baa: { 'plugins/level.ts': source('b') },
+    bba: { 'plugins/_own.ts': 'export const own = "b";' },
+    bbb: { 'node_modules/dependency/index.js': 'module.exports = "b";' },
+  };
   for (const [expected, files] of Object.entries(edits)) {
     project.write(files);
     expect(project.build()).toMatchObject({ cooked: 1, unchanged: 1 });
@@ -70,7 +74,9 @@ test.each(['1', '2'])('a plugin that throws, hangs or kills its thread fails its
   const cases = Object.entries(faults).map(([name, code]) => `if (asset.stem === '${name}') { ${code} }`);
   const project = createProject({
     'kiln.toml': '[pipeline]\nplugin_timeout = 3',
-    'plugins/level.ts': plugin(`name: 'level', extensions: ['.lvl'], async process(asset, context) { ${cases.join('\n')} context.emit(asset.name, 'ok') }`),
+    'plugins/level.ts': plugin(
+      `name: 'level', extensions: ['.lvl'], async process(asset, context) { ${cases.join('\n')} context.emit(asset.name, 'ok') }`,
+    ),
     ...Object.fromEntries([...Object.keys(faults), ...good].map((name) => [`assets/${name}.lvl`, ''])),
   });
   const result = project.tryBuild('-j', jobs);
@@ -87,12 +93,17 @@ test.each(['1', '2'])('a plugin that throws, hangs or kills its thread fails its
 });
 
 test('plugins that claim one extension share a job, a memo and a manifest entry', () => {
-  const counter = (name) => plugin(`name: '${name}', extensions: ['.png'], process(asset, context) {
+  const counter = (name) =>
+    plugin(`name: '${name}', extensions: ['.png'], process(asset, context) {
     const seen = context.memo('seen', () => []); seen.push('${name}');
     context.emit(asset.stem + '.${name}', seen.join()); context.describe({ ${name}: true }) }`);
   const project = createProject({ 'plugins/a.ts': counter('a'), 'plugins/b.ts': counter('b'), 'assets/x.png': png(1) });
   expect(project.build().cooked).toBe(1);
-  expect(project.manifest().assets['x.png']).toMatchObject({ type: 'texture', files: ['x.png', 'x.a', 'x.b'], meta: { width: 4, a: true, b: true } });
+  expect(project.manifest().assets['x.png']).toMatchObject({
+    type: 'texture',
+    files: ['x.png', 'x.a', 'x.b'],
+    meta: { width: 4, a: true, b: true },
+  });
   expect(String(project.output('x.b'))).toBe('a,b');
 });
 
@@ -115,8 +126,17 @@ test('a step runs once for equal inputs, keeps typed arrays, and survives a rena
 });
 
 test('assets that wait for each other fail with the cycle, and a long chain does not starve one thread', () => {
-  const chain = Array.from({ length: 30 }, (_, index) => [`assets/${index}.page`, index > 0 ? `link ${index - 1}.page` : 'end']);
-  const project = createProject({ 'plugins/page.js': PAGE_PLUGIN, 'assets/a.page': 'link b.page', 'assets/b.page': 'link a.page', 'assets/c.page': 'link C.PAGE', ...Object.fromEntries(chain) });
+  const chain = Array.from({ length: 30 }, (_, index) => [
+    `assets/${index}.page`,
+    index > 0 ? `link ${index - 1}.page` : 'end',
+  ]);
+  const project = createProject({
+    'plugins/page.js': PAGE_PLUGIN,
+    'assets/a.page': 'link b.page',
+    'assets/b.page': 'link a.page',
+    'assets/c.page': 'link C.PAGE',
+    ...Object.fromEntries(chain),
+  });
   const result = project.tryBuild('-j', '1');
   expect(result).toMatchObject({ cooked: 30, failed: 3 });
   expect(JSON.stringify(errors(result))).toMatch(/cycle: (a.page → b.page → a.page|b.page → a.page → b.page)/);
@@ -144,7 +164,11 @@ test('plan makes groups, and inspect consumes sources; neither runs again until 
   expect(Object.keys(project.manifest().assets)).toEqual(['book', 'index.toc']);
   project.write({ runs: '', 'assets/book/1.txt': 'uno', 'assets/part.txt': 'piece' });
   expect(project.build().cooked).toBe(2);
-  expect([project.output('book.out'), project.output('index.out'), project.read('runs')].map(String)).toEqual(['unotwo!', 'piece', '']);
+  expect([project.output('book.out'), project.output('index.out'), project.read('runs')].map(String)).toEqual([
+    'unotwo!',
+    'piece',
+    '',
+  ]);
   project.remove('assets/index.toc');
   project.build();
   expect(project.outputs()).toEqual(['book.out', 'part.txt']);
@@ -171,7 +195,9 @@ test("conflicting requests make variants, and the user's settings beat them", ()
 
 test('finalize sees the manifest, and its outputs come and go like any other', () => {
   const project = createProject({
-    'plugins/index.ts': plugin(`name: 'index', extensions: [], finalize(manifest, context) { context.warn('hello'); context.emit('index.txt', Object.keys(manifest.assets).join()) }`),
+    'plugins/index.ts': plugin(
+      `name: 'index', extensions: [], finalize(manifest, context) { context.warn('hello'); context.emit('index.txt', Object.keys(manifest.assets).join()) }`,
+    ),
     'assets/a.txt': '',
   });
   project.build();

@@ -26,7 +26,11 @@ test('an outside program is cached, runs again when its script changes, and gets
 
 test('other sources reach the program only if they are listed, and then they are tracked', () => {
   const script = "fs.writeFileSync('out.txt', fs.readFileSync('source/palette.txt'))";
-  const project = createProject({ 'kiln.toml': rule(run('-e', script)), 'assets/a.src': '', 'assets/palette.txt': 'red' });
+  const project = createProject({
+    'kiln.toml': rule(run('-e', script)),
+    'assets/a.src': '',
+    'assets/palette.txt': 'red',
+  });
   expect(project.tryBuild().diagnostics[0].message).toMatch(/exited with 1:[\s\S]*ENOENT/);
   project.write({ 'kiln.toml': rule(`${run('-e', script)}, inputs = ["palette.txt"]`) });
   project.build();
