@@ -1,3 +1,5 @@
+import { once } from '../../base/once.ts';
+import { loadKernel, reserveMemory } from '../kernel.ts';
 import { type Image, isImage8, pixelWords } from './image.ts';
 
 export const NO_FILTER = 0;
@@ -6,6 +8,13 @@ export type RowFilter = typeof NO_FILTER | typeof PAETH;
 
 /** Grey, grey and alpha, RGB or RGBA. */
 export type Channels = 1 | 2 | 3 | 4;
+
+interface PaethKernel {
+  filterRows(input: number, output: number, count: number, stride: number, pixelBytes: number): void;
+}
+
+const VECTOR_BYTES = 16;
+const paeth = once(() => loadKernel<PaethKernel>('paeth'));
 
 export function rowBytes({ width, data }: Image, channels: Channels): number {
   return 1 + width * channels * data.BYTES_PER_ELEMENT;
@@ -28,48 +37,34 @@ function packSamples({ data, width }: Image, y: number, channels: Channels, rows
   }
 }
 
-/** Replaces each byte of a row by its difference from the Paeth prediction. The row above must be unfiltered. */
-function filterRow(rows: Uint8Array, start: number, stride: number, pixelBytes: number): void {
-  const end = start + stride;
-  for (let first = start + 1; first <= start + pixelBytes; first++) {
-    let left = 0;
-    let corner = 0;
-    for (let at = first; at < end; at += pixelBytes) {
-      const up = rows[at - stride];
-      const value = rows[at];
-      // Masks in place of branches, which a noisy texture would mispredict at every byte.
-      const leftIsLow = (left - up) >> 31;
-      const low = (left & leftIsLow) | (up & ~leftIsLow);
-      const high = left + up - low;
-      const threshold = 3 * corner - left - up;
-      const aboveLow = (low - threshold) >> 31;
-      const belowHigh = (threshold - high) >> 31;
-      const inner = (corner & aboveLow) | (high & ~aboveLow);
-      rows[at] = value - ((inner & belowHigh) | (low & ~belowHigh));
-      left = value;
-      corner = up;
-    }
+/** Fills `rows` with the unfiltered rows from `top` up to `bottom`. It needs one spare byte at the end. */
+function writeRows(image: Image, channels: Channels, top: number, bottom: number, rows: Uint8Array): void {
+  const { width, data } = image;
+  const stride = rowBytes(image, channels);
+  const words = isImage8(image) && channels === 3 ? pixelWords(image) : undefined;
+  const view = words && new DataView(rows.buffer, rows.byteOffset, rows.length);
+  for (let y = top, start = 0; y < bottom; y++, start += stride) {
+    rows[start] = NO_FILTER;
+    if (words && view) packRgb(words, y * width, width, view, start + 1);
+    else if (channels === 4 && isImage8(image)) rows.set(data.subarray(y * width * 4, (y + 1) * width * 4), start + 1);
+    else packSamples(image, y, channels, rows, start + 1);
   }
 }
 
 /** The rows from `top` up to `bottom` as PNG stores them: each a filter byte, then its samples. */
 export function packRows(image: Image, channels: Channels, filter: RowFilter, top: number, bottom: number): Uint8Array {
-  const { width, data } = image;
   const stride = rowBytes(image, channels);
-  const length = stride * (1 + bottom - top);
-  // The first row here is the one above `top`, which only the filter reads.
-  const rows = Buffer.allocUnsafe(length + 1).fill(0, 0, stride);
-  const words = isImage8(image) && channels === 3 ? pixelWords(image) : undefined;
-  const view = words && new DataView(rows.buffer, rows.byteOffset, rows.length);
-  for (let y = filter === PAETH ? Math.max(0, top - 1) : top; y < bottom; y++) {
-    const start = (1 + y - top) * stride;
-    rows[start] = filter;
-    if (words && view) packRgb(words, y * width, width, view, start + 1);
-    else if (channels === 4 && isImage8(image)) rows.set(data.subarray(y * width * 4, (y + 1) * width * 4), start + 1);
-    else packSamples(image, y, channels, rows, start + 1);
+  const length = stride * (bottom - top);
+  const rows = Buffer.allocUnsafe(length + 1);
+  if (filter === NO_FILTER) writeRows(image, channels, top, bottom, rows);
+  else {
+    // The kernel's memory holds the row above `top`, then the rows, then the result.
+    const output = stride + length + VECTOR_BYTES;
+    const memory = new Uint8Array(reserveMemory(paeth(), output + length + VECTOR_BYTES));
+    if (top > 0) writeRows(image, channels, top - 1, bottom, memory);
+    else writeRows(image, channels, top, bottom, memory.fill(0, 0, stride).subarray(stride));
+    paeth().filterRows(stride, output, bottom - top, stride, (stride - 1) / image.width);
+    rows.set(memory.subarray(output, output + length));
   }
-  if (filter === PAETH) {
-    for (let start = length - stride; start > 0; start -= stride) filterRow(rows, start, stride, (stride - 1) / width);
-  }
-  return rows.subarray(stride, length);
+  return rows.subarray(0, length);
 }

@@ -15,7 +15,7 @@ export const texture = definePlugin<TextureSettings>({
   presets: {
     web: { output_format: 'webp', quality: 85, spare: true },
     desktop: { compression: 'bc7', generate_mipmaps: true, spare: true },
-    mobile: { compression: 'astc', generate_mipmaps: true, max_size: 2048, spare: true },
+    mobile: { compression: 'astc', generate_mipmaps: true, spare: true },
     dev: { effort: 'fast' },
   },
   steps: textureSteps,

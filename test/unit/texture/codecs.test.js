@@ -38,6 +38,7 @@ test.each([
   ['grey with alpha', paint(300, 300, (x, y) => [x, x, x, y]), { grey: true }],
   ['16-bit colour', paint(200, 150, (x, y) => [x * 301, y * 401, x * y, 9], Uint16Array), {}],
   ['16-bit grey', paint(300, 300, (x, y) => Array(3).fill(x * y), Uint16Array), { grey: true }],
+  ['a noisy ramp, where every Paeth case occurs', paint(256, 300, (x, y) => [x + y, x * y, x ^ y, 254 - x]), {}],
   ['the best effort', photo(90, 2), { effort: 'best' }],
 ])('the PNG writer keeps every sample of %s', async (_, image, options) => {
   const { width, height, data } = fromPng(await encodePng(image, options));
