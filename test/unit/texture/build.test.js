@@ -83,7 +83,7 @@ test('the bytes depend on neither the job count nor the name', () => {
   const formats = ['png', 'webp', 'avif'];
   const files = formats.flatMap((format) => [
     [`assets/to-${format}.tga`, toTga({ width: 640, height: 600 }, photo(640, 600).data)],
-    [`assets/to-${format}.tga.import.toml`, `texture.output_format = "${format}"`],
+    [`assets/to-${format}.tga.import.toml`, `output_format = "${format}"`],
   ]);
   const [serial, parallel] = [1, 4].map(() => createProject(Object.fromEntries(files)));
   renameSync(parallel.path('assets'), parallel.path('moved'));
