@@ -1,3 +1,6 @@
+/** The longest side that GPUs take. */
+export const MAX_SIDE = 16384;
+
 /** In Vulkan's order, which its format numbers follow. */
 export const ASTC_BLOCK_SIZES = [
   '4x4',
