@@ -7,10 +7,12 @@ import { hashPlainData } from '../cache/plain-data.ts';
 import type { Store } from '../cache/store.ts';
 import type { ManifestEntry } from '../plugin/manifest.ts';
 import type { Context, ReadContext } from '../plugin/plugin.ts';
-import type { PluginRegistry } from '../plugin/registry.ts';
+import type { Origin, PluginRegistry } from '../plugin/registry.ts';
+import type { Step } from '../plugin/step.ts';
 import type { Ask } from '../workers/protocol.ts';
 import type { Emitter } from './emitter.ts';
 import type { Job, Question, Setup } from './job.ts';
+import { writing } from './products.ts';
 import { createReadContext, type Recorder, sourcePathFor } from './read-context.ts';
 import type { SourceTable } from './source-table.ts';
 import type { LocatedTool } from './tool-identity.ts';
@@ -24,6 +26,9 @@ export interface Workbench {
 }
 
 export const entryAnswer = (entry: ManifestEntry): string => sha256(sortedJson(entry));
+
+export const stepKey = (step: Step<never, unknown>, origin: Origin, input: unknown): string =>
+  sha256(`${origin.identity} ${step.name} ${step.version} ${hashPlainData(input)}`);
 
 export function createJobContext(
   job: Job,
@@ -51,12 +56,18 @@ export function createJobContext(
 
     async step<Output>({ name }: { name: string }, input: unknown) {
       const { step, origin } = bench.registry.stepNamed(name);
-      const key =
-        step.cache === 'none'
-          ? undefined
-          : sha256(`${origin.identity} ${name} ${step.version} ${hashPlainData(input)}`);
+      const key = step.cache === 'none' ? undefined : stepKey(step, origin, input);
       const cached = key && bench.store.get<Output>(key);
       return cached ? cached.value : ((await ask({ step: { name, input, key } })) as Output);
+    },
+
+    async remember<T>(about: unknown, create: () => T | Promise<T>) {
+      const key = sha256(`${job.recipe.codeHash} ${hashPlainData(about)}`);
+      const cached = bench.store.get<T>(key);
+      if (cached) return cached.value;
+      const value = await create();
+      writing(() => bench.store.put(key, value));
+      return value;
     },
 
     memo<T>(key: string, create: () => T) {

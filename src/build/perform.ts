@@ -20,9 +20,8 @@ async function runStep({ name, input, key }: StepCall, { registry, store }: Work
   const finished = key && store.get(key);
   if (finished) return { output: finished.value, cached: 0 };
   const output = compactPlainData(await registry.stepNamed(name).step.run(input as never));
-  const before = store.written;
   if (key) writing(() => store.put(key, output));
-  return { output, cached: store.written - before };
+  return { output, cached: store.takeWritten() };
 }
 
 /** How any thread does the work that a pool hands it. */

@@ -145,7 +145,6 @@ export async function runCooking(job: Job, bench: Workbench, ask: Ask<Question>)
     milliseconds: Math.round((performance.now() - start) * 10) / 10,
   };
   const contents = outputs.map((output) => output.bytes ?? null);
-  const before = bench.store.written;
   storeProduct(bench.store, jobKey(job), { product, contents });
-  return { product, staged: stage(bench.setup.staging, contents, job.source), cached: bench.store.written - before };
+  return { product, staged: stage(bench.setup.staging, contents, job.source), cached: bench.store.takeWritten() };
 }

@@ -152,5 +152,5 @@ export async function update(session: Session, scan: Scan, options: BuildOptions
   for (const [name, result] of finalize.results) diagnosticsOf(name, result, diagnostics);
   tally.diagnostics = tidyDiagnostics(diagnostics);
   tally.changes.sort((a, b) => compareText(a.key, b.key));
-  return { tally, manifest, cached: kitchen.cached + kitchen.store.written };
+  return { tally, manifest, cached: kitchen.cached + kitchen.store.takeWritten() };
 }

@@ -34,12 +34,18 @@ export interface StoreOptions {
 
 /** Results by key, one file each. Every thread opens its own. */
 export class Store {
-  /** Bytes written through this object, for the size limit. */
-  written = 0;
+  #written = 0;
   readonly #options: StoreOptions;
 
   constructor(options: StoreOptions) {
     this.#options = options;
+  }
+
+  /** Bytes written since the last call, for the size limit. */
+  takeWritten(): number {
+    const written = this.#written;
+    this.#written = 0;
+    return written;
   }
 
   #pathOf(key: string): string {
@@ -72,7 +78,7 @@ export class Store {
         closeSync(file);
       }
     });
-    this.written += size;
+    this.#written += size;
   }
 
   get<T>(key: string): { value: T } | undefined {

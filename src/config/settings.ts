@@ -85,7 +85,8 @@ export class AssetSettings {
           [key],
           owners.flat().flatMap((owner) => Object.keys(entriesOf(owner))),
         );
-      for (const owner of nearest) set(owner, [], { [key]: value });
+      const accepting = nearest.filter((owner) => v.is(entriesOf(owner)[key], value));
+      for (const owner of accepting.length > 0 ? accepting : nearest.slice(-1)) set(owner, [], { [key]: value });
     }
     return new AssetSettings([...this.layers, { origin: document.file, tables, written: { document, path: [] } }]);
   }

@@ -96,6 +96,11 @@ export interface Context extends ReadContext {
   link(file: string): string;
   /** Runs a step, or takes its result from the cache. Steps that are awaited together spread over the pool. */
   step<Input, Output>(step: Step<Input, Output>, input: Input): Promise<Output>;
+  /**
+   * Takes a value from the local cache, or makes it here and stores it: for costly work whose input would itself be
+   * costly to make. Both are plain data, and `key` must cover everything that the value depends on.
+   */
+  remember<T>(key: unknown, create: () => Awaitable<T>): Promise<T>;
   /** One value per job and key, shared by all the plugins of a source. */
   memo<T>(key: string, create: () => T): T;
   /** Runs an outside program that the config names. Returns the files it wrote, by relative path. */
@@ -126,6 +131,8 @@ export interface Plugin<S = Settings> {
   claims?(source: PathParts, settings: S): boolean;
   /** The extensions it may put after `asset.stem`. With these, `hero.png` and `hero.jpg` can both become WebP. */
   outputExtensions?(source: PathParts, settings: S): string[];
+  /** Whether even a small source is slow to cook with these settings, and so worth looking for in a team's cache. */
+  costly?(settings: S): boolean;
   /** Whether `plan` and `finalize` have anything to do under the project's settings. Saves running them. */
   enabled?(settings: S): boolean;
   /** Runs once for the project, before any job. */

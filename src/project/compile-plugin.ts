@@ -97,9 +97,10 @@ export async function compilePlugin(
       file: name,
     });
   });
+  const portable = (path: string) => relativePath(root, path).replace(/^.*node_modules\//, '');
   const identity = sha256(
-    [...inputs.values()]
-      .map(([hash]) => hash)
+    [...inputs]
+      .map(([path, [hash]]) => portable(path) + hash)
       .sort()
       .join(),
   );
