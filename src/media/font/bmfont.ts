@@ -16,6 +16,9 @@ function recordsOf(font: BakedFont, face: string, pageFiles: string[]): Records 
   const { style, size, range, metrics } = font;
   const pixels = (ems: number) => Math.round(ems * size);
   const base = pixels(metrics.ascender);
+  const advances = new Map(font.glyphs.map(({ codePoint, advance }) => [codePoint, advance]));
+  // A pair's whole step is rounded once. Rounding its two parts would let a line drift twice as fast.
+  const amountOf = (advance: number, kerning: number) => pixels(advance + kerning) - pixels(advance);
   const [{ width: scaleW, height: scaleH }] = font.pages;
   const look = { bold: 0, italic: 0, charset: '', unicode: 1, stretchH: 100, smooth: 1, aa: 1 };
   return {
@@ -31,7 +34,7 @@ function recordsOf(font: BakedFont, face: string, pageFiles: string[]): Records 
       letter: codePoint > 0xffff ? String.fromCodePoint(codePoint) : undefined,
     })),
     kernings: font.kerning
-      .map(({ first, second, advance }) => ({ first, second, amount: pixels(advance) }))
+      .map(({ first, second, advance }) => ({ first, second, amount: amountOf(advances.get(first) ?? 0, advance) }))
       .filter(({ amount }) => amount !== 0),
     field: style === 'bitmap' ? [] : [{ fieldType: style, distanceRange: range }],
   };
@@ -47,12 +50,12 @@ const UNQUOTED = ['padding', 'spacing', 'fieldType'];
 
 function textValue(value: string | number, key: string): string {
   if (typeof value === 'number' || UNQUOTED.includes(key)) return String(value);
-  if (key !== 'file') return `"${value.replace(/["=\p{Control}]/gu, ' ')}"`;
-  if (/["=\p{Control}]/u.test(value)) {
+  if (key === 'file' && /["=\p{Control}]/u.test(value)) {
     throw new KilnError(`BMFont's text form cannot name the file ${value}; rename the font, or set bmfont = "xml"`);
   }
-  // PixiJS takes a name such as 04b03.png for a number.
-  return Number.isNaN(Number.parseFloat(value)) ? `"${value}"` : `"./${value}"`;
+  // PixiJS takes a name such as 04b03 for a number.
+  const prefix = Number.isNaN(Number.parseFloat(value)) ? '' : key === 'file' ? './' : '_';
+  return `"${prefix}${value.replace(/["=\p{Control}]/gu, ' ')}"`;
 }
 
 function writeText({ head, pages, chars, kernings, field }: Records): string[] {

@@ -1,5 +1,6 @@
 import * as harfbuzz from 'harfbuzzjs';
 import { KilnError } from '../../base/errors.ts';
+import { readKernTable } from './kern-table.ts';
 import type { Typeface } from './typeface.ts';
 
 export interface KerningPair {
@@ -61,10 +62,30 @@ function shapeRow(
   }
 }
 
+function olderKerningOf({ font }: Typeface, codePoints: number[]): KerningPair[] {
+  const table = font.face.referenceTable('kern');
+  if (!table) return [];
+  const amounts = readKernTable(table);
+  const characters = new Map<number | undefined, number[]>();
+  for (const codePoint of codePoints) {
+    const glyph = font.nominalGlyph(codePoint);
+    characters.set(glyph, [...(characters.get(glyph) ?? []), codePoint]);
+  }
+  const pairs: KerningPair[] = [];
+  for (const [key, amount] of amounts) {
+    if (amount === 0) continue;
+    for (const first of characters.get(key >>> 16) ?? []) {
+      for (const second of characters.get(key & 0xffff) ?? [])
+        pairs.push({ first, second, advance: amount / font.face.upem });
+    }
+  }
+  return pairs;
+}
+
 /** What GPOS, or an older `kern` table, does to each pair of the characters when it stands alone. */
 export function kerningOf(typeface: Typeface, codePoints: number[]): KerningPair[] {
   const { font } = typeface;
-  if (!['GPOS', 'kern'].some((table) => font.face.referenceTable(table))) return [];
+  if (!font.face.getTableFeatureTags('GPOS').includes('kern')) return olderKerningOf(typeface, codePoints);
   const scripts = SCRIPTS.map((): Letter[] => []);
   for (const codePoint of codePoints) {
     const character = String.fromCodePoint(codePoint);

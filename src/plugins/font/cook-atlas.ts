@@ -32,7 +32,7 @@ function makeOpaque({ data }: Image8): void {
 
 export async function cookAtlas(asset: Asset<FontSettings>, style: GlyphStyle, context: Context): Promise<void> {
   const { stem, settings } = asset;
-  const { size, range, kerning, bmfont } = settings;
+  const { size, range, kerning } = settings;
   const packing = { maxSize: settings.max_size, padding: settings.padding, powerOfTwo: settings.power_of_two };
   const baked = await bakeAsset(asset.bytes, settings, { style, size, range, kerning, packing }, context);
 
@@ -46,6 +46,8 @@ export async function cookAtlas(asset: Asset<FontSettings>, style: GlyphStyle, c
   // Engines look a font up by this name, and the weights of a family must not share one.
   const { stem: name } = splitPath(asset.path);
   context.emit(`${stem}.json`, writeAtlasJson(baked, name, pageFiles), { main: true });
+  // More engines read the text form, but PixiJS only notices a distance field in XML.
+  const bmfont = settings.bmfont === 'auto' ? (style === 'bitmap' ? 'text' : 'xml') : settings.bmfont;
   if (bmfont !== 'none') context.emit(`${stem}.fnt`, writeBmFont(baked, name, pageFiles, bmfont));
   const counts = { glyphs: baked.glyphs.length, pages: pageFiles.length };
   context.describe({ format: style, size, ...(style !== 'bitmap' && { range }), ...counts });

@@ -25,7 +25,7 @@ export const fontSettings = v.object({
   max_size: v.optional(whole(16, 16_384), 2048),
   padding: v.optional(whole(0, 64), 2),
   power_of_two: v.optional(v.boolean(), false),
-  bmfont: v.optional(v.picklist(['text', 'xml', 'none']), 'text'),
+  bmfont: v.optional(v.picklist(['auto', 'text', 'xml', 'none']), 'auto'),
 });
 
 export type FontSettings = v.InferOutput<typeof fontSettings>;
