@@ -21,6 +21,8 @@ export interface SourceFormat {
 const FORMATS: Record<string, () => Promise<SourceFormat>> = {
   '.gltf': () => import('./source-gltf.ts'),
   '.glb': () => import('./source-gltf.ts'),
+  '.obj': () => import('./source-obj.ts'),
+  '.fbx': () => import('./source-fbx.ts'),
 };
 
 /** The model in a glTF, GLB, OBJ or FBX source. It is parsed once, for all of the source's plugins: do not change it. */
