@@ -3,7 +3,7 @@ import { once } from '../../base/once.ts';
 /** What the channels mean: sRGB colour with coverage in alpha, four unrelated numbers, or a unit vector in RGB. */
 export type Role = 'color' | 'data' | 'normal';
 
-function srgbToLinear(value: number): number {
+export function srgbToLinear(value: number): number {
   return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 }
 
