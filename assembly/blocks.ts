@@ -72,4 +72,3 @@ export function etc2(width: i32, height: i32): void {
   encodeEtc1(tiles, SECOND_HALF);
   placeBlocks<v128>();
 }
-export { tune } from './blocks/bc7';

@@ -2,13 +2,12 @@
 import { add, all, allInts, mul, select, sub, toInt, vectors } from './lanes';
 import { covarianceOf, residualWithout, totalVariance } from './spread';
 
-/** What a block can be tried in after mode 6. */
+/** What a block can be tried in after mode 6, in the order of trying. */
 export enum Attempt {
   Mode5,
   Mode4FineRamp,
   Mode4FineLine,
   Mode1,
-  Mode3,
   Mode7,
 }
 
@@ -54,5 +53,5 @@ export function forecastRamp(): void {
   }
   forecast.set(ATTEMPT, attempts);
   forecast.set(CHANNEL, channels);
-  forecast.set(ERROR, toInt(least));
+  forecast.set(ERROR, toInt(f32x4.pmax(least, all(0))));
 }

@@ -9,7 +9,6 @@ import { ALPHA, BLUE, GREEN, greenAlpha, highHalf, lowHalf, Part, pair, RED, red
 import { chooseRampIndices, fitRamp, samples } from './ramp';
 
 export const MODE_1 = new Mode(1, 6, 0, Parity.PerLine, 3);
-export const MODE_3 = new Mode(3, 7, 0, Parity.PerEndpoint, 2);
 export const MODE_4 = new Mode(4, 5, 6, Parity.None, 2);
 export const MODE_5 = new Mode(5, 7, 8, Parity.None, 2);
 export const MODE_6 = new Mode(6, 7, 7, Parity.PerEndpoint, 4);
@@ -52,7 +51,7 @@ export function divisionOfLine(): v128 {
   return division;
 }
 
-/** Modes 1, 3 and 7: a line for each side of a partition. */
+/** Modes 1 and 7: a line for each side of a partition. */
 export function encodeTwoLines(mode: Mode, partitions: v128): v128 {
   const p0 = i32x4.extract_lane(partitions, 0);
   const p1 = i32x4.extract_lane(partitions, 1);

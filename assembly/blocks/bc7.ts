@@ -8,27 +8,24 @@ import {
   encodeOneLine,
   encodeTwoLines,
   MODE_1,
-  MODE_3,
   MODE_4,
   MODE_5,
   MODE_7,
 } from './bc7-modes';
 import { anchorOf, nearestPartition } from './bc7-partitions';
-import { all, allInts, laneOf, toInt } from './lanes';
+import { all, allInts, laneOf } from './lanes';
 import { loadPixels, loadTilesFrom, opaqueLanes } from './pixels';
 import { totalVariance } from './spread';
 import { encodedAt, MAX_BLOCKS, tileAt } from './tiles';
 
-const T = memory.data(256);
-function t(i: i32): i32 {
-  return load<i32>(T + i * 4);
-}
-export function tune(): usize {
-  return T;
-}
+// Squared errors of a whole block. 96 is about 1.4 levels a channel.
+const GOOD_ENOUGH_FOR_MODE_6 = 96;
+const GOOD_ENOUGH_FOR_ONE_LINE = 256;
+/** A ramp is tried if it is forecast to leave less than this share of the error. */
+const PROMISING: f32 = 0.8;
 
 const CAPACITY = MAX_BLOCKS + 3;
-const ATTEMPTS = 6;
+const ATTEMPTS = Attempt.Mode7 + 1;
 const QUEUES = heap.alloc(ATTEMPTS * CAPACITY * 4);
 const queueLengths = new StaticArray<i32>(ATTEMPTS);
 const errors = new StaticArray<i32>(CAPACITY);
@@ -46,14 +43,13 @@ function encodeMode6(first: i32, count: i32): void {
   loadTilesFrom(first);
   const opaque = opaqueLanes();
   const error = encodeOneLine(!i32x4.all_true(opaque));
-  const variance = totalVariance();
-  const flatLanes = i32x4.bitmask(f32x4.eq(variance, all(0)));
+  const flatLanes = i32x4.bitmask(f32x4.eq(totalVariance(), all(0)));
   for (let lane = 0; lane < count; lane++) {
     if (flatLanes & (1 << lane)) storeFlatBlock(encodedAt(first + lane), load<u32>(tileAt(first + lane)));
     else storeBlock(encodedAt(first + lane), lane, 0);
   }
 
-  let badLanes = i32x4.bitmask(i32x4.gt_s(error, allInts(t(0)))) & ((1 << count) - 1);
+  let badLanes = i32x4.bitmask(i32x4.gt_s(error, allInts(GOOD_ENOUGH_FOR_MODE_6))) & ((1 << count) - 1);
   if (!badLanes) return;
   forecastRamp();
   const divisions = divisionOfLine();
@@ -61,15 +57,10 @@ function encodeMode6(first: i32, count: i32): void {
     const lane = ctz(badLanes);
     const tile = first + lane;
     errors[tile] = laneOf(error, lane);
-    if (i32(forecast.lane(ERROR, lane)) * 100 < errors[tile] * t(1)) {
+    if (f32(forecast.lane(ERROR, lane)) < f32(errors[tile]) * PROMISING) {
       enqueue(forecast.lane(ATTEMPT, lane), tile, forecast.lane(CHANNEL, lane));
     }
-    const smooth = laneOf(toInt(variance), lane) < t(2);
-    enqueue(
-      laneOf(opaque, lane) ? (smooth ? Attempt.Mode3 : Attempt.Mode1) : Attempt.Mode7,
-      tile,
-      laneOf(divisions, lane),
-    );
+    enqueue(laneOf(opaque, lane) ? Attempt.Mode1 : Attempt.Mode7, tile, laneOf(divisions, lane));
   }
 }
 
@@ -96,8 +87,6 @@ function encodeAttempt(attempt: Attempt, choices: v128): v128 {
       return encodeLineAndRamp(MODE_4, 3, 2, choices);
     case Attempt.Mode1:
       return encodeTwoLines(MODE_1, choices);
-    case Attempt.Mode3:
-      return encodeTwoLines(MODE_3, choices);
     default:
       return encodeTwoLines(MODE_7, choices);
   }
@@ -106,6 +95,7 @@ function encodeAttempt(attempt: Attempt, choices: v128): v128 {
 function retryFour(attempt: Attempt, entries: usize): void {
   const partitioned = attempt >= Attempt.Mode1;
   if (partitioned) {
+    // From here on, a hint is the partition nearest to the division that it was.
     for (let hint = entries + 2; hint < entries + 16; hint += 4) store<u16>(hint, nearestPartition(load<u16>(hint)));
   }
   const choices = i32x4.shr_u(v128.load(entries), 16);
@@ -127,8 +117,7 @@ function retryFour(attempt: Attempt, entries: usize): void {
 export function encodeBc7(tiles: i32): void {
   for (let first = 0; first < tiles; first += 4) encodeMode6(first, min(4, tiles - first));
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const length = prune(attempt, attempt < Attempt.Mode1 ? 0 : attempt == Attempt.Mode7 ? t(4) : t(3));
-    store<i32>(T + 128 + attempt * 4, t(32 + attempt) + length);
+    const length = prune(attempt, attempt < Attempt.Mode1 ? GOOD_ENOUGH_FOR_MODE_6 : GOOD_ENOUGH_FOR_ONE_LINE);
     for (let index = 0; index < length; index += 4) retryFour(attempt, entryAt(attempt, index));
   }
 }

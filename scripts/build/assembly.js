@@ -3,7 +3,12 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 
 const CACHE = 'node_modules/.cache/kiln';
-const FLAGS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--use', 'abort='];
+const FLAGS = [
+  ...['-O3', '--noAssert', '--uncheckedBehavior', 'always'],
+  ...['--runtime', 'stub', '--enable', 'simd', '--use', 'abort='],
+  // It warns of vectors passed between source files as if they were passed to JavaScript.
+  ...['--disableWarning', '112'],
+];
 
 /** The compiler takes seconds to start, so results are kept by the hash of a kernel and its folder. */
 function cachePath(name) {

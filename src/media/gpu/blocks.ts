@@ -1,8 +1,8 @@
 import { KilnError } from '../../base/errors.ts';
 import { once } from '../../base/once.ts';
 import type { Image8 } from '../image/image.ts';
+import { loadKernel } from '../kernel.ts';
 import { blockOf, encodedSize, MAX_SIDE, type NativeFormat } from './formats.ts';
-import { loadKernel } from './kernel.ts';
 
 /** See assembly/blocks.ts. */
 type BlockKernel = Record<NativeFormat, (width: number, height: number) => void> &

@@ -1,3 +1,5 @@
+import type { Size } from '../image/image.ts';
+
 /** The longest side that GPUs take. */
 export const MAX_SIDE = 16384;
 
@@ -29,11 +31,6 @@ export type NativeFormat = 'bc1' | 'bc1a' | 'bc3' | 'bc4' | 'bc5' | 'bc7' | 'etc
 export type BlockFormat = NativeFormat | AstcFormat | 'uastc';
 export type GpuFormat = BlockFormat | 'etc1s';
 
-export interface Size {
-  width: number;
-  height: number;
-}
-
 export interface Block extends Size {
   bytes: number;
 }
@@ -60,6 +57,10 @@ export function isAstc(format: GpuFormat): format is AstcFormat {
 /** The position of an ASTC format in `ASTC_BLOCK_SIZES`. */
 export function astcIndex(format: AstcFormat): number {
   return ASTC_BLOCK_SIZES.findIndex((size) => format === `astc-${size}`);
+}
+
+export function isNative(format: GpuFormat): format is NativeFormat {
+  return !isAstc(format) && format !== 'uastc' && format !== 'etc1s';
 }
 
 export function blockOf(format: GpuFormat): Block {

@@ -1,17 +1,25 @@
 import { KilnError } from '../../base/errors.ts';
-import type { BasisOptions } from '../../media/gpu/basis-blocks.ts';
-import { type BlockFormat, blockOf, type EncodedTexture, type GpuFormat, isAstc } from '../../media/gpu/formats.ts';
+import {
+  type BlockFormat,
+  blockOf,
+  type EncodedTexture,
+  type GpuFormat,
+  isAstc,
+  isNative,
+} from '../../media/gpu/formats.ts';
 import { batchStrips } from '../../media/gpu/strips.ts';
 import type { Image8 } from '../../media/image/image.ts';
 import type { Context } from '../../plugin/plugin.ts';
 import type { GpuSettings } from './gpu-settings.ts';
-import { basisStep, etc1sStep } from './gpu-steps.ts';
+import { basisStep, blocksStep, etc1sStep } from './gpu-steps.ts';
 
 export type Steps = Pick<Context, 'step'>;
 export type Encoding = Pick<EncodedTexture, 'format' | 'srgb' | 'alpha'>;
 
 /** Between a tenth of a second and a few seconds of work, depending on the format. */
 const BASIS_BATCH_PIXELS = 2 ** 18;
+/** About 15 ms of work: less is not worth sending to another thread. */
+const FAST_BATCH_PIXELS = 2 ** 21;
 const MAX_ETC1S_PIXELS = 12 * 2 ** 20;
 const ASTC_LEVELS = { fastest: 0, fast: 1, medium: 3, thorough: 6, exhaustive: 10 };
 
@@ -53,9 +61,14 @@ export async function encodeLevels(
     return context.step(etc1sStep, { levels, srgb, alpha, quality: settings.basisu_quality, level });
   }
 
-  const options = { format: format === 'bc1a' ? 'bc1' : format, srgb, level } satisfies BasisOptions;
-  const blocks = await encodeInStrips(images, format, BASIS_BATCH_PIXELS, (strips) =>
-    context.step(basisStep, { ...options, images: strips }),
-  );
+  // Basis has no cut-out BC1.
+  const blocks =
+    format === 'bc1a' || (isNative(format) && settings.effort === 'fast')
+      ? await encodeInStrips(images, format, FAST_BATCH_PIXELS, (strips) =>
+          context.step(blocksStep, { images: strips, format }),
+        )
+      : await encodeInStrips(images, format, BASIS_BATCH_PIXELS, (strips) =>
+          context.step(basisStep, { images: strips, format, srgb, level }),
+        );
   return { levels: levels.map((layers) => blocks.splice(0, layers.length)) };
 }

@@ -2,7 +2,13 @@ import { KilnError } from '../../base/errors.ts';
 import { writeAstcFile } from '../../media/gpu/astc-file.ts';
 import { alphaKindOf } from '../../media/gpu/channels.ts';
 import { writeDds } from '../../media/gpu/dds.ts';
-import { type EncodedTexture, encodedSize, type GpuFormat, type TextureShape } from '../../media/gpu/formats.ts';
+import {
+  type EncodedTexture,
+  encodedSize,
+  type GpuFormat,
+  MAX_SIDE,
+  type TextureShape,
+} from '../../media/gpu/formats.ts';
 import { writeKtx2 } from '../../media/gpu/ktx2.ts';
 import type { Image8 } from '../../media/image/image.ts';
 import type { Context } from '../../plugin/plugin.ts';
@@ -32,7 +38,6 @@ export interface CompressedTexture {
   meta: { gpu_bytes: number; gpu_formats: { format: GpuFormat; srgb: boolean; gpu_bytes: number }[] };
 }
 
-const MAX_SIDE = 16384;
 const ZSTD_LEVELS = { fast: 1, best: 12 };
 
 function checkRequest({ layers, shape = '2d' }: GpuTexture, settings: GpuSettings): void {
