@@ -1,7 +1,5 @@
-import { crc32 } from 'node:zlib';
-import type { Image8, Size } from '../image/image.ts';
-import { type Packing, type PackOptions, type Placement, packRectangles, type Rectangle } from './pack-rectangles.ts';
-import type { Trimmed } from './trim.ts';
+import type { Size } from '../image/image.ts';
+import { type PackOptions, type Placement, packRectangles, type Rectangle } from './pack-rectangles.ts';
 
 export interface Borders {
   left: number;
@@ -10,35 +8,30 @@ export interface Borders {
   bottom: number;
 }
 
-export interface Sprite extends Trimmed {
-  name: string;
+/** What a layout needs to know of an image, so that it can be made without the pixels. */
+export interface SpriteShape {
   /** Its size before trimming. */
   source: Size;
+  /** The part that trimming kept. */
+  kept: Size & { x: number; y: number };
+  /** The same for any two sprites whose kept parts are identical. */
+  hash: string;
+}
+
+export interface Sprite extends SpriteShape {
+  name: string;
   /** As fractions of `source`, from the top left. */
   pivot?: [x: number, y: number];
   /** Nine-slice borders, in pixels at scale 1. */
   borders?: Borders;
 }
 
-export interface Layout {
-  /** Each distinct image once, in the order of `packing.placements`. */
-  images: Image8[];
-  packing: Packing;
-  /** Where each sprite's own pixels lie, inside its extruded border. */
-  frames: (Placement & { sprite: Sprite })[];
-}
-
-/** Returns each sprite's index in `images`. */
-function shareIdentical(sprites: readonly Sprite[], images: Image8[]): number[] {
-  const alike = new Map<string, number[]>();
-  return sprites.map(({ image }) => {
-    const key = `${image.width} ${crc32(image.data)}`;
-    const candidates = alike.get(key) ?? [];
-    const same = candidates.find((index) => Buffer.compare(images[index].data, image.data) === 0);
-    if (same !== undefined) return same;
-    alike.set(key, [...candidates, images.length]);
-    return images.push(image) - 1;
-  });
+export interface Layout<S extends Sprite = Sprite> {
+  pages: Size[];
+  /** What to draw: one of each set of identical sprites, at the corner of its extruded border. */
+  stored: (Placement & { sprite: S })[];
+  /** Every sprite, at the corner of its own pixels. */
+  frames: (Placement & { sprite: S })[];
 }
 
 /** Puts each set of rectangles in one group. Sets that share a rectangle merge. */
@@ -60,24 +53,28 @@ function joinGroups(rectangles: Rectangle[], sets: number[][]): void {
 }
 
 /** Places sprites on pages. The frames of an animation stay on one page, as PixiJS looks for them nowhere else. */
-export function layOutSprites(
-  sprites: readonly Sprite[],
+export function layOutSprites<S extends Sprite>(
+  sprites: readonly S[],
   animations: Map<string, string[]>,
   { extrude, ...options }: PackOptions & { extrude: number },
-): Layout {
-  const images: Image8[] = [];
-  const slots = shareIdentical(sprites, images);
-  const rectangles = images.map(
-    ({ width, height }): Rectangle => ({ width: width + 2 * extrude, height: height + 2 * extrude }),
+): Layout<S> {
+  const distinct = [...new Map(sprites.map((sprite) => [sprite.hash, sprite])).values()];
+  const slotByHash = new Map(distinct.map(({ hash }, slot) => [hash, slot]));
+  const slotByName = new Map(sprites.map(({ name, hash }) => [name, slotByHash.get(hash)]));
+  const slotOf = (name: string) => slotByName.get(name) as number;
+  const rectangles = distinct.map(({ kept }) => ({
+    width: kept.width + 2 * extrude,
+    height: kept.height + 2 * extrude,
+  }));
+  joinGroups(
+    rectangles,
+    [...animations.values()].map((frames) => frames.map(slotOf)),
   );
-  const slotByName = new Map(sprites.map(({ name }, index) => [name, slots[index]]));
-  const sets = [...animations.values()].map((frames) => frames.map((name) => slotByName.get(name) as number));
-  joinGroups(rectangles, sets);
 
-  const packing = packRectangles(rectangles, options);
-  const frames = sprites.map((sprite, index) => {
-    const { page, x, y, rotated } = packing.placements[slots[index]];
+  const { pages, placements } = packRectangles(rectangles, options);
+  const frames = sprites.map((sprite) => {
+    const { page, x, y, rotated } = placements[slotOf(sprite.name)];
     return { sprite, page, x: x + extrude, y: y + extrude, rotated };
   });
-  return { images, packing, frames };
+  return { pages, stored: distinct.map((sprite, slot) => ({ sprite, ...placements[slot] })), frames };
 }

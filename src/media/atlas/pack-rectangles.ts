@@ -113,8 +113,10 @@ function fillWithGroups(boxes: Box[], options: Required<PackOptions>): Page {
 /** The smallest page found that takes every box, or else a full page. */
 function nextPage(boxes: Box[], options: Required<PackOptions>): Page {
   const limit = longestSide(options);
-  const side = Math.sqrt(boxes.reduce((sum, box) => sum + area(box), 0));
-  if (side > limit + options.padding) return fillWithGroups(boxes, options);
+  const exactSide = Math.sqrt(boxes.reduce((sum, box) => sum + area(box), 0));
+  if (exactSide > limit + options.padding) return fillWithGroups(boxes, options);
+  // Rounded, so that resizing one rectangle seldom changes the page's width and moves all the others.
+  const side = alignUp(exactSide, 2 ** Math.max(0, 26 - Math.clz32(exactSide)));
   const widest = boxes.reduce((most, box) => Math.max(most, box.width - options.padding), 0);
   const edges = 2 * options.border;
   const widths = [...WIDTH_FACTORS, ...(options.powerOfTwo ? [0.5, 2] : [])].map((factor) =>

@@ -21,12 +21,12 @@ function centreOf(borders: Borders, { width, height }: Size, scale: number) {
 
 /** A rotated frame gives its upright width and height. */
 function frameJson({ sprite, x, y, rotated }: Layout['frames'][number], scale: number) {
-  const { image, source, pivot, borders } = sprite;
+  const { kept, source, pivot, borders } = sprite;
   return {
-    frame: { x, y, ...sizeJson(image) },
+    frame: { x, y, ...sizeJson(kept) },
     rotated,
-    trimmed: image.width !== source.width || image.height !== source.height,
-    spriteSourceSize: { x: sprite.x, y: sprite.y, ...sizeJson(image) },
+    trimmed: kept.width !== source.width || kept.height !== source.height,
+    spriteSourceSize: { x: kept.x, y: kept.y, ...sizeJson(kept) },
     sourceSize: sizeJson(source),
     ...(pivot && { anchor: { x: pivot[0], y: pivot[1] }, pivot: { x: pivot[0], y: pivot[1] } }),
     ...(borders && { borders, scale9Borders: centreOf(borders, source, scale) }),
@@ -38,7 +38,7 @@ export function pageJson({ layout, scale, images, animations }: Sheet, page: num
   const onPage = layout.frames.filter((frame) => frame.page === page);
   const frames = Object.fromEntries(onPage.map((frame) => [frame.sprite.name, frameJson(frame, scale)]));
   const whole = [...animations].filter(([, names]) => names.every((name) => Object.hasOwn(frames, name)));
-  const size = sizeJson(layout.packing.pages[page]);
+  const size = sizeJson(layout.pages[page]);
   return {
     frames,
     ...(whole.length > 0 && { animations: Object.fromEntries(whole) }),

@@ -1,5 +1,4 @@
-import type { Image8 } from '../image/image.ts';
-import { pixelsOf } from './compose.ts';
+import { type Image8, pixelWords } from '../image/image.ts';
 
 export interface Trimmed {
   image: Image8;
@@ -30,8 +29,8 @@ export function trimImage(image: Image8): Trimmed {
   if (size.width === width) {
     return { image: { ...size, data: data.subarray(top * width * 4, bottom * width * 4) }, x: 0, y: top };
   }
-  const source = pixelsOf(image);
-  const kept = new Uint32Array(size.width * size.height);
+  const source = pixelWords(image);
+  const kept = new Int32Array(size.width * size.height);
   for (let y = top; y < bottom; y++) {
     kept.set(source.subarray(y * width + left, y * width + right), (y - top) * size.width);
   }

@@ -5,8 +5,8 @@ import { type JsonPath, scanJson } from './json.ts';
 type Node = Record<string, unknown>;
 type Found = Reference & { path: JsonPath };
 
-/** Every descriptor has one of these keys. Most JSON has none, and need not be parsed to rule it out. */
-export const DESCRIPTOR_KEYS = /"(image|tilesets?|pages|fileName|properties)"\s*:/;
+/** Every reference lies under one of these keys. Most JSON has none, and need not be parsed to rule it out. */
+export const DESCRIPTOR_KEYS = /"(image|normalMap|related_multi_packs|pages|source|template|fileName|properties)"\s*:/;
 
 const MAX_DEPTH = 200;
 /** The keys under which Tiled nests the things that name files. */

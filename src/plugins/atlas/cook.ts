@@ -1,16 +1,12 @@
 import { joinPath } from '../../base/paths.ts';
 import { findAnimations } from '../../media/atlas/animations.ts';
-import { composePage } from '../../media/atlas/compose.ts';
-import { type Layout, layOutSprites } from '../../media/atlas/layout.ts';
+import { layOutSprites } from '../../media/atlas/layout.ts';
 import { longestSide } from '../../media/atlas/pack-rectangles.ts';
 import { multiatlasJson, pageJson, type Sheet } from '../../media/atlas/sheet-json.ts';
-import type { Image8 } from '../../media/image/image.ts';
-import { isDelicateImage } from '../../media/image/traits.ts';
 import type { Asset, Context } from '../../plugin/plugin.ts';
-import { emitTexture } from '../texture/cook.ts';
 import { compressionsOf } from '../texture/gpu-settings.ts';
 import { texture } from '../texture/plugin.ts';
-import type { TextureSettings } from '../texture/settings.ts';
+import { emitPage } from './page.ts';
 import type { AtlasSettings } from './plugin.ts';
 import { loadSprites } from './sprites.ts';
 
@@ -18,25 +14,6 @@ type AtlasAsset = Asset<AtlasSettings>;
 
 const pageStem = (asset: AtlasAsset, page: number, scale: number) =>
   `${asset.name}-${page}${scale === 1 ? '' : `@${scale}x`}`;
-
-/** One page at a time, which bounds memory and fixes the order of the files. */
-async function emitPages(
-  asset: AtlasAsset,
-  layout: Layout,
-  scale: number,
-  settings: TextureSettings,
-  context: Context,
-) {
-  const { placements } = layout.packing;
-  const pages = [];
-  for (const page of layout.packing.pages.keys()) {
-    const image = composePage(layout.images, layout.packing, page, asset.settings.extrude);
-    const holdsDelicate = (sprite: Image8, index: number) => placements[index].page === page && isDelicateImage(sprite);
-    const options = { keepSize: true, delicate: settings.spare && layout.images.some(holdsDelicate) };
-    pages.push(await emitTexture(pageStem(asset, page, scale), image, settings, context, options));
-  }
-  return pages;
-}
 
 /** The first page's file leads to all the others, so it is written last, when their final names are known. */
 function emitDescriptions(asset: AtlasAsset, sheet: Sheet, main: boolean, context: Context): string {
@@ -72,7 +49,12 @@ export async function cookAtlas(asset: AtlasAsset, context: Context): Promise<vo
   const sheets = [];
   for (const [index, scale] of scales.entries()) {
     const layout = layOutSprites(spritesByScale[index], animations, options);
-    const pages = await emitPages(asset, layout, scale, pageSettings, context);
+    const pages = [];
+    // One page at a time, which bounds memory and fixes the order of the files.
+    for (const [page, size] of layout.pages.entries()) {
+      const stored = layout.stored.filter((placed) => placed.page === page);
+      pages.push(await emitPage(pageStem(asset, page, scale), { size, stored, extrude }, pageSettings, context));
+    }
     const images = pages.map(({ files }) => files[0].name);
     const file = emitDescriptions(asset, { layout, scale, images, animations }, index === 0, context);
     const pageMeta = pages.map(({ meta }, page) => ({ file: joinPath(asset.folder, images[page]), ...meta }));

@@ -15,7 +15,7 @@ export async function inspectData(asset: DataAsset, context: PlanContext): Promi
   if (!settings.check || extension === '.toml') return;
   const descriptor = JSON_EXTENSIONS.includes(extension)
     ? findJsonDescriptor(decodeJson(bytes))
-    : findDescriptor(bytes);
+    : findDescriptor(bytes, extension);
   if (descriptor) await requestReferences(asset, descriptor, context);
 }
 
@@ -35,7 +35,7 @@ async function cookContents({ bytes, extension, settings }: DataAsset, context: 
     return text;
   }
   if (!JSON_EXTENSIONS.includes(extension)) {
-    const descriptor = findDescriptor(bytes);
+    const descriptor = findDescriptor(bytes, extension);
     return (descriptor && (await relink(descriptor, context))) ?? bytes;
   }
   const text = decodeJson(bytes);

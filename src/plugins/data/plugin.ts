@@ -21,6 +21,7 @@ const release = { minify: true };
 export const data = definePlugin<DataSettings>({
   name: 'data',
   extensions: [...DESCRIPTOR_EXTENSIONS, '.toml', '.txt'],
+  fallback: true,
   settings,
   presets: { web: release, desktop: release, mobile: release, dev: { minify: false } },
   // Spine exports its atlases for Unity as .atlas.txt.

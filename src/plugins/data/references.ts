@@ -1,6 +1,7 @@
 import { splitPath } from '../../base/paths.ts';
 import type { Descriptor, Reference } from '../../media/data/descriptor.ts';
-import type { Asset, Context, PlanContext, ReadContext, Request } from '../../plugin/plugin.ts';
+import type { Asset, Context, PlanContext, Request } from '../../plugin/plugin.ts';
+import { findSource } from '../find-source.ts';
 import { DESCRIPTOR_EXTENSIONS } from './plugin.ts';
 
 type AnyDescriptor = Descriptor<unknown>;
@@ -23,23 +24,14 @@ function requestFor(reference: Reference, path: string, { pixels }: AnyDescripto
   return mayLinkBack(reference, path) ? { data: { keep_name: true } } : undefined;
 }
 
-/** The source that a reference means. Letter case counts for as little as it did on the author's Windows or Mac. */
-async function findSource(target: string, context: ReadContext): Promise<string | undefined> {
-  const path = context.locate(target);
-  if (context.exists(path)) return path;
-  const anyCase = path.replace(/[^/]/g, (character) =>
-    /[a-z]/i.test(character) ? `[${character.toLowerCase()}${character.toUpperCase()}]` : '?',
-  );
-  return (await context.list(anyCase)).find((found) => found.toLowerCase() === path.toLowerCase());
-}
-
 export async function requestReferences(asset: Asset<unknown>, descriptor: AnyDescriptor, context: PlanContext) {
   for (const reference of descriptor.references) {
     if (NOT_A_FILE.test(reference.target)) continue;
-    let path = await findSource(reference.target, context);
+    let path = await findSource(context.locate(reference.target), context);
     // Sheets are often renamed along with their image, and loaded by giving both URLs. That image must still ship.
     if (!path && descriptor.format === 'spritesheet' && reference.kind === 'sheet') {
-      path = await findSource(splitPath(asset.path).stem + splitPath(reference.target).extension, context);
+      const namesake = splitPath(asset.path).stem + splitPath(reference.target).extension;
+      path = await findSource(context.locate(namesake), context);
     }
     if (path) context.request(path, requestFor(reference, path, descriptor));
   }
@@ -50,7 +42,7 @@ export async function finalTargets(descriptor: AnyDescriptor, context: Context):
   async function finalTarget(reference: Reference): Promise<string> {
     const { target } = reference;
     if (NOT_A_FILE.test(target)) return target;
-    const path = await findSource(target, context);
+    const path = await findSource(context.locate(target), context);
     if (!path) {
       context.warn(`it refers to "${target}", which is not among the sources`);
       return target;

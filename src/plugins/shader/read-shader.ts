@@ -2,6 +2,7 @@ import { decodeText } from '../../base/text.ts';
 import { expandIncludes, type ShaderFile } from '../../media/shader/includes.ts';
 import type { Language, ShaderLine } from '../../media/shader/shader-text.ts';
 import type { Asset, ReadContext } from '../../plugin/plugin.ts';
+import { findSource } from '../find-source.ts';
 
 type Source = Pick<Asset, 'path' | 'extension' | 'bytes'>;
 
@@ -17,8 +18,8 @@ export async function readShader(
   const root = { path: source.path, text: decodeText(source.bytes, source.path) };
   const lines = await expandIncludes(root, languageOf(source), async (name, from) => {
     for (const beside of [from, ...includeDirs.map((folder) => `${folder}/shader`)]) {
-      const path = context.locate(name, beside);
-      if (!context.exists(path)) continue;
+      const path = await findSource(context.locate(name, beside), context);
+      if (!path) continue;
       if (!included.has(path)) included.set(path, { path, text: decodeText(await context.read(path), path) });
       return included.get(path);
     }

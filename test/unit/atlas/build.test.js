@@ -166,3 +166,31 @@ test('a preset does not blur pixel art that shares a page with a detailed sprite
   const cut = sharp(project.output(`sprites/${meta.image}`)).extract({ left, top, width: 16, height: 16 });
   expect(await cut.ensureAlpha().raw().toBuffer()).toEqual(PNG.sync.read(art).data);
 });
+
+test('a page that is rebuilt in part equals a clean build, whichever sprite or setting changed', () => {
+  const gradient = (seed, height) => paintPng(300, height, (x, y) => [x + seed, y, (x * y) >> 6, 255]);
+  const sprites = Object.fromEntries([...'abcdefghijkl'].map((name, n) => [`${name}.png`, gradient(n, 250 + n)]));
+  const project = atlasProject(sprites, 'extrude = 1');
+  project.build();
+  const edit = (name, png) => {
+    sprites[name] = png;
+    project.write({ [`assets/sprites/hero/${name}`]: png });
+  };
+  const changes = [
+    () => edit('e.png', gradient(99, 254)),
+    () => edit('b.png', noiseSprite(1, 40, 500, [1, 2, 3, 4])),
+    () => project.write({ 'assets/sprites/hero/b.png.import.toml': 'trim = false' }),
+  ];
+  for (const change of changes) {
+    change();
+    project.build();
+    const { frames } = readHero(project);
+    for (const [name, { data }] of Object.entries(decoded(sprites)))
+      expect(data.equals(frames[name].data), name).toBe(true);
+  }
+  const incremental = project.output('sprites/hero-0.png');
+  project.remove('.kiln');
+  project.remove('build');
+  project.build();
+  expect(project.output('sprites/hero-0.png').equals(incremental)).toBe(true);
+});

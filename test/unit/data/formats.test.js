@@ -61,7 +61,7 @@ const DESCRIPTORS = {
 };
 
 test.each(Object.entries(DESCRIPTORS))('%s: the references change, and nothing else', (_, make) => {
-  const descriptor = findDescriptor(Buffer.from(make('a.png', 'b.png')));
+  const descriptor = findDescriptor(Buffer.from(make('a.png', 'b.png')), '.atlas');
   const rewritten = descriptor.rewrite(descriptor.references.map(({ target }) => target.replace('png', '1f.webp')));
   expect(Buffer.from(rewritten).toString()).toBe(make('a.1f.webp', 'b.1f.webp').replace('\ufeff', ''));
 });
@@ -79,8 +79,9 @@ test.each([
   'export const a = <map><image source="a"/></map>;',
   '<html><image source="a"/></html>',
   '{"image":"a"}',
+  'type A = {\n  icon: Icons.Name\n  size: number\n}',
   '',
-])('%j is no descriptor', (text) => expect(findDescriptor(Buffer.from(text))).toBeUndefined());
+])('%j is no descriptor', (text) => expect(findDescriptor(Buffer.from(text), '.tsx')).toBeUndefined());
 
 test('a damaged descriptor is read or refused by name', () => {
   const random = seeded(2);
@@ -88,7 +89,7 @@ test('a damaged descriptor is read or refused by name', () => {
   for (let round = 0; round < 3000; round++) {
     const bytes = mutate(random.pick(Object.values(DESCRIPTORS))('a.png', 'b.png'), random);
     try {
-      const descriptor = findDescriptor(bytes);
+      const descriptor = findDescriptor(bytes, '.atlas');
       descriptor?.rewrite(descriptor.references.map(() => 'c.png'));
     } catch (error) {
       expect(error).toBeInstanceOf(KilnError);

@@ -9,7 +9,7 @@ test('editing an include two levels down rebuilds what uses it, and nothing else
   const project = createProject({
     'assets/sky.frag': '#include "lib/a.glsl"\nvoid main() {}\n',
     'assets/other.frag': 'void main() {}\n',
-    'assets/lib/a.glsl': '\ufeff#include "..\\lib\\b.inc"\r\n',
+    'assets/lib/a.glsl': '\ufeff#include "..\\Lib\\B.inc"\r\n',
     'assets/lib/b.inc': 'float b;\n',
   });
   project.build();

@@ -1,0 +1,71 @@
+import { blankPage, drawImage } from '../../media/atlas/compose.ts';
+import type { Layout } from '../../media/atlas/layout.ts';
+import type { Image8, Size } from '../../media/image/image.ts';
+import { encodeBand, joinBands } from '../../media/image/png-bands.ts';
+import type { Context } from '../../plugin/plugin.ts';
+import { writesPlainPng } from '../texture/choose-format.ts';
+import { type EmittedTexture, emitTexture } from '../texture/cook.ts';
+import type { TextureSettings } from '../texture/settings.ts';
+import type { LazySprite } from './sprites.ts';
+
+export interface Page {
+  size: Size;
+  stored: Layout<LazySprite>['stored'];
+  extrude: number;
+}
+
+const BAND_PIXELS = 2 ** 19;
+
+/** Decodes the sprites if need be, and returns what draws them. */
+async function prepareDrawing({ stored, extrude }: Page): Promise<(target: Image8) => Image8> {
+  const images: Image8[] = [];
+  for (const { sprite } of stored) images.push(await sprite.pixels());
+  return (target) => {
+    for (const [index, placed] of stored.entries()) drawImage(target, images[index], placed, extrude);
+    return target;
+  };
+}
+
+/** Cuts a page into full-width bands, each with the sprites that reach into it. */
+function bandsOf({ size, stored, extrude }: Page): Page[] {
+  const rows = Math.ceil(BAND_PIXELS / size.width);
+  const bands = Array.from({ length: Math.ceil(size.height / rows) }, (_, band): Page => {
+    return { size: { width: size.width, height: Math.min(rows, size.height - band * rows) }, stored: [], extrude };
+  });
+  for (const placed of stored) {
+    const { width, height } = placed.sprite.kept;
+    const bottom = placed.y + (placed.rotated ? width : height) + 2 * extrude;
+    for (let band = Math.floor(placed.y / rows); band * rows < bottom; band++) {
+      bands[band].stored.push({ ...placed, y: placed.y - band * rows });
+    }
+  }
+  return bands;
+}
+
+/** Bands are cached by what they show. After an edit, only those that changed have their sprites decoded and deflated. */
+async function encodeInBands(page: Page, { effort }: TextureSettings, context: Context): Promise<Uint8Array> {
+  const bands = bandsOf(page);
+  const canvas = blankPage(bands[0].size).data;
+  const encoded = bands.map((band) => {
+    const { size, stored, extrude } = band;
+    const contents = stored.map(({ sprite, x, y, rotated }) => `${sprite.hash} ${x} ${y} ${rotated}`);
+    return context.remember({ band: contents, size, extrude, effort }, async () => {
+      const draw = await prepareDrawing(band);
+      return encodeBand(draw({ ...size, data: canvas.subarray(0, size.width * size.height * 4).fill(0) }), { effort });
+    });
+  });
+  return joinBands(page.size, await Promise.all(encoded));
+}
+
+export async function emitPage(
+  stem: string,
+  page: Page,
+  settings: TextureSettings,
+  context: Context,
+): Promise<EmittedTexture> {
+  const source = writesPlainPng(settings)
+    ? { bytes: await encodeInBands(page, settings, context), extension: '.png' }
+    : (await prepareDrawing(page))(blankPage(page.size));
+  const delicate = page.stored.some(({ sprite }) => sprite.delicate);
+  return emitTexture(stem, source, settings, context, { keepSize: true, delicate });
+}
