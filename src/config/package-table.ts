@@ -18,6 +18,7 @@ export const packageTable = v.object({
   entry: v.optional(path),
   include: v.optional(v.array(text), []),
   embedded: v.optional(v.boolean(), false),
+  loose: v.optional(v.boolean(), false),
   zip: v.optional(v.boolean(), false),
   before: v.optional(v.array(command), []),
   after: v.optional(v.array(command), []),

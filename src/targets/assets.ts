@@ -37,7 +37,7 @@ export async function packAssets(context: PackageContext, options: PackBuildOpti
   return { files: new Map(packs.map(({ file }) => [basename(file), { file }])), source: basename(packs[0].file) };
 }
 
-/** Whether the assets stay loose files, as they do for development unless they are to be embedded. */
-export function staysLoose({ dev, embedded }: PackageContext): boolean {
-  return dev && !embedded;
+/** Whether the assets ship as loose files rather than in a pack. */
+export function staysLoose({ config, dev, embedded }: PackageContext): boolean {
+  return (dev || config.package.loose) && !embedded;
 }

@@ -1,13 +1,12 @@
-import { createHash } from 'node:crypto';
-import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { KilnError } from '../base/errors.ts';
+import { hashFile } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
 import { joinPath, splitPath } from '../base/paths.ts';
 import { compareText } from '../base/text.ts';
 import type { Content, Files } from './target.ts';
 
-const CHUNK_SIZE = 1 << 20;
 const NAME_HASH_LENGTH = 10;
 
 export function isOnDisk(content: Content): content is Extract<Content, { file: string }> {
@@ -21,18 +20,7 @@ export function readContent(content: Content): Buffer {
 }
 
 export function hashContent(content: Content): string {
-  if (!isOnDisk(content)) return sha256(content);
-  const hash = createHash('sha256');
-  const descriptor = openSync(content.file, 'r');
-  try {
-    const chunk = Buffer.allocUnsafe(CHUNK_SIZE);
-    for (let count = readSync(descriptor, chunk); count > 0; count = readSync(descriptor, chunk)) {
-      hash.update(chunk.subarray(0, count));
-    }
-  } finally {
-    closeSync(descriptor);
-  }
-  return hash.digest('hex');
+  return isOnDisk(content) ? hashFile(content.file).hash : sha256(content);
 }
 
 /** The same files, moved into `folder`. */

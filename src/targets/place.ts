@@ -7,6 +7,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
@@ -73,6 +74,16 @@ function checkNames(files: Files, folder: string): void {
   }
 }
 
+/** Found now, since moving the files must not fail halfway. */
+function checkFolders(files: Files, root: string): void {
+  const folders = new Set([...files.keys()].map(dirname));
+  for (const folder of folders) folders.add(dirname(folder));
+  for (const file of [...folders].sort().map((folder) => join(root, folder))) {
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory() !== false) continue;
+    throw new KilnError('a file lies where this folder goes; move it', { file });
+  }
+}
+
 function write(file: string, content: Content): void {
   if (isOnDisk(content)) copyFileSync(content.file, file, constants.COPYFILE_FICLONE);
   else writeFileSync(file, content);
@@ -93,6 +104,7 @@ async function removeWithEmptyParents(folder: string, path: string): Promise<voi
  */
 export async function placeFiles(folder: string, files: Files, options: PlaceOptions = {}): Promise<void> {
   checkNames(files, folder);
+  checkFolders(files, folder);
   const owned = readRecord(folder);
   const wanted = new Map<string, string[]>();
   const changed: [string, Content][] = [];
@@ -100,7 +112,8 @@ export async function placeFiles(folder: string, files: Files, options: PlaceOpt
     const hash = hashContent(content);
     const file = join(folder, path);
     const present = inspect(file);
-    wanted.set(path, [hash]);
+    // A file of the user's that happens to be right stays theirs.
+    if (!present || owned.has(path) || options.adopt) wanted.set(path, [hash]);
     if (present === hash) continue;
     if (present === 'folder') throw new KilnError('a folder lies where this file goes; move it', { file });
     if (present && !owned.has(path) && !options.adopt) {
@@ -126,7 +139,7 @@ export async function placeFiles(folder: string, files: Files, options: PlaceOpt
     for (const [index, [path]] of changed.entries()) {
       inFolderOf(join(folder, path), () => renameSync(join(staging, String(index)), join(folder, path)));
     }
-    const kept = new Set([...wanted.keys()].map((path) => identity(join(folder, path))));
+    const kept = new Set([...files.keys()].map((path) => identity(join(folder, path))));
     for (const [path, hashes] of owned) {
       if (wanted.has(path) || !hashes.includes(inspect(join(folder, path)) ?? '')) continue;
       if (!kept.has(identity(join(folder, path)))) await removeWithEmptyParents(folder, path);

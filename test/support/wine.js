@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, cpSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { REPOSITORY, temporaryFolder } from './project.js';
+import { temporaryFolder } from './project.js';
 import { findTool, runTool } from './system.js';
 
 // Setting a prefix up takes longer than all the runs in it, so it is kept.
-const WINEPREFIX = join(REPOSITORY, 'node_modules/.cache/kiln-tests/wine');
+const WINEPREFIX = join(tmpdir(), `kiln-tests-wine-${process.getuid()}`);
 const env = {
   ...process.env,
   WINEPREFIX,

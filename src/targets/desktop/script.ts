@@ -1,3 +1,6 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import type { Plugin } from 'esbuild';
+import { decodeText } from '../../base/text.ts';
 import { LOOSE_FOLDER, looseAssets, PACK_NAME, packAssets, staysLoose } from '../assets.ts';
 import { entryFile, includedFiles } from '../entry.ts';
 import type { System } from '../executable.ts';
@@ -7,6 +10,21 @@ import { bundleCode } from '../web/bundle.ts';
 import { besideExecutable, type Program } from './app.ts';
 import { bunTools, compileProgram, stageProgram } from './bun.ts';
 
+/** In a bundle all modules share one `import.meta`, by which none of them is the main one. */
+function markMain(entry: string): Plugin {
+  return {
+    name: 'main',
+    setup(build) {
+      const real = realpathSync(entry);
+      build.onLoad({ filter: /./, namespace: 'file' }, ({ path }) => {
+        if (path !== real) return undefined;
+        const code = decodeText(readFileSync(path), entry);
+        return { contents: code.replace(/\bimport\.meta\.main\b/g, 'true'), loader: 'default' };
+      });
+    },
+  };
+}
+
 /** A TypeScript or JavaScript program with no window of its own, in one executable with its assets. */
 export function scriptProgram(system: System): Program {
   return {
@@ -15,16 +33,16 @@ export function scriptProgram(system: System): Program {
     before: (setup) => void entryFile(setup),
     async pack(context) {
       const { config, dev } = context;
+      const entry = entryFile(context);
       const game = await bundleCode(
         { root: config.root, dev, inline: true, warn: (message) => context.say(`warning: ${message}`) },
         {
-          entryPoints: { game: entryFile(context) },
+          entryPoints: { game: entry },
           entryNames: '[name]',
           platform: 'node',
           external: ['bun', 'bun:*'],
           loader: { '.node': 'copy' },
-          // The game is imported by the launcher, yet it is the program.
-          define: { 'import.meta.main': 'true', 'process.env.NODE_ENV': dev ? '"development"' : '"production"' },
+          plugins: [markMain(entry)],
         },
       );
       const loose = staysLoose(context);

@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { KilnError } from '../../base/errors.ts';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { readIfPresent, writeAtomically } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
-import { isWithin, relativePath } from '../../base/paths.ts';
+import { isWithin } from '../../base/paths.ts';
 import { sortedJson } from '../../base/text.ts';
 import { entryFile, entryKind } from '../entry.ts';
 import { filesBelow, pathsOf } from '../files.ts';
@@ -14,8 +13,10 @@ import { runTool } from '../toolchain/run.ts';
 import { unlessUnchanged } from '../toolchain/unchanged.ts';
 import { compilerEnvironment, findCMake, findMake, runCMake, runMake } from './build-tools.ts';
 import { generatedFolder } from './generated.ts';
+import { trackProducts } from './products.ts';
 
 const INTERMEDIATE = /\.(o|obj|d|pdb|ilk|idb|tlog|log|map|gch|pch)$/i;
+const CMAKE_INTERNAL = /(^|\/)(CMakeFiles|_deps)$/;
 const BUILD_FILE = /(^|[\\/])((GNU)?makefile[^\\/]*|CMakeLists\.txt)$|\.(mk|cmake|vcxproj|sln|props)$/i;
 
 /** How a target has the user's C or C++ code built. */
@@ -36,35 +37,26 @@ export function findBuilder(setup: Setup): Tool {
   return entryKind(setup.config) === 'cmake' ? findCMake(setup) : findMake(setup);
 }
 
-/** Whether a build file mentions code outside the project, whose changes only the build tool itself can see. */
-function reachesOutside(root: string, inputs: string[]): boolean {
-  return inputs
-    .filter((file) => BUILD_FILE.test(file))
-    .some((file) => {
-      const steps =
-        readFileSync(file, 'latin1')
-          .replaceAll('\\', '/')
-          .match(/(?<!\.)\.\.(\/\.\.)*(?!\.)/g) ?? [];
-      return steps.some((up) => !isWithin(root, resolve(dirname(file), up)));
-    });
-}
-
-function chooseExecutable(setup: Setup, found: string[]): string {
-  const { root, file, package: table } = setup.config;
-  if (found.length === 1) return found[0];
-  const names = found.map((path) => `"${relativePath(root, path)}"`).join(', ');
-  const problem = table.executable
-    ? `the build did not make "${table.executable}"`
-    : `the build made ${found.length === 0 ? `no ${setup.target} executable` : `several executables (${names})`}`;
-  throw new KilnError(`${problem}; set [package] executable to the path of the game's`, { file });
+/** Whether the build mentions code outside the project, whose changes only the build tool itself can see. */
+function reachesOutside({ config }: Setup, files: string[]): boolean {
+  const { entry = '', command = [], arguments: args } = config.package;
+  const leaves = (folder: string, text: string) => {
+    const steps = text.replaceAll('\\', '/').match(/(?<!\.)\.\.(\/\.\.)*(?!\.)/g) ?? [];
+    return steps.some((up) => !isWithin(config.root, resolve(folder, up)));
+  };
+  return (
+    leaves(config.root, [relative(config.root, resolve(config.root, entry)), ...command, ...args].join(' ')) ||
+    files.some((file) => BUILD_FILE.test(file) && leaves(dirname(file), readFileSync(file, 'latin1')))
+  );
 }
 
 /** Make goes by times alone, so objects from another compiler or other flags would pass for up to date. */
-function switchesToolchain({ config }: Setup, key: string): { switches: boolean; done(): void } {
-  const record = join(config.cacheDir, 'package', 'last-make');
-  const switches = readIfPresent(record)?.toString() !== key;
-  if (switches) writeAtomically(record, '');
-  return { switches, done: () => writeAtomically(record, key) };
+async function make(setup: Setup, key: string, args: string[], env: Record<string, string>): Promise<void> {
+  const record = join(setup.config.cacheDir, 'package', 'last-make');
+  const rebuilds = setup.headless || readIfPresent(record)?.toString() !== key;
+  if (rebuilds) writeAtomically(record, '');
+  await runMake(setup, entryFile(setup), rebuilds ? ['-B', ...args] : args, env);
+  writeAtomically(record, key);
 }
 
 /** Builds the user's code, unless nothing changed, and returns the executable's absolute path. */
@@ -78,49 +70,36 @@ export async function compileNative(setup: Setup, toolchain: Toolchain): Promise
     ...toolchain.env,
   };
   const { makeArguments = [], cmakeArguments = [] } = toolchain;
-  const key = sha256(
-    sortedJson([
-      table.entry,
-      table.command,
-      table.arguments,
-      makeArguments,
-      cmakeArguments,
-      env,
-      compilerEnvironment(),
-    ]),
-  );
-  const usesCMake = !table.command && entryKind(setup.config) === 'cmake';
+  const settings = [root, table.entry, table.command, table.arguments, table.executable];
+  const key = sha256(sortedJson([settings, makeArguments, cmakeArguments, env, compilerEnvironment()]));
   // CMake remembers options that are no longer given, so each set of them has its own folder.
-  const cmakeDir = join(setup.workDir, `cmake-${sha256(root + key).slice(0, 8)}`);
+  const buildDir = join(setup.workDir, `build-${key.slice(0, 8)}`);
+  mkdirSync(buildDir, { recursive: true });
 
   const ownFiles = () => pathsOf(codeBelow(setup, root)).filter((file) => !INTERMEDIATE.test(file));
-  const products = (): string[] => {
-    const named = table.executable;
-    if (named) return [resolve(cmakeDir, named), resolve(root, named)].filter(existsSync).slice(0, 1);
-    const isInternal = (path: string) => basename(path) === 'CMakeFiles' || basename(path) === '_deps';
-    const built =
-      usesCMake && existsSync(cmakeDir) ? pathsOf(filesBelow(cmakeDir, isInternal)).filter(toolchain.isProduct) : [];
-    return built.length > 0 ? built : ownFiles().filter(toolchain.isProduct);
-  };
   const inputs = () => [
     ...[builder, ...toolchain.tools.map(pathOf)],
     ...ownFiles(),
+    ...readdirSync(root, { withFileTypes: true }).flatMap((entry) =>
+      entry.isFile() && entry.name.startsWith('.') ? [join(root, entry.name)] : [],
+    ),
     ...pathsOf(filesBelow(generatedFolder(setup))),
     ...table.sources.flatMap((path) => configuredFiles(setup, 'sources', path)),
   ];
+  const products = trackProducts(setup, buildDir, () => {
+    const entry = table.command ? root : dirname(entryFile(setup));
+    const beside = isWithin(root, entry) ? [] : pathsOf(codeBelow(setup, entry));
+    const built = pathsOf(filesBelow(buildDir, (path) => CMAKE_INTERNAL.test(path)));
+    return [...ownFiles(), ...beside, ...built].filter(toolchain.isProduct);
+  });
 
-  const build = async () => {
-    if (table.command) await runTool(setup, [builder, ...table.command.slice(1), ...table.arguments], { env });
-    else if (usesCMake) await runCMake(setup, entryFile(setup), cmakeDir, [...cmakeArguments, ...table.arguments], env);
-    else {
-      const { switches, done } = switchesToolchain(setup, key);
-      const force = switches || setup.headless ? ['-B'] : [];
-      await runMake(setup, entryFile(setup), [...force, ...makeArguments, ...table.arguments], env);
-      done();
-    }
-    chooseExecutable(setup, products());
+  const run = () => {
+    if (table.command) return runTool(setup, [builder, ...table.command.slice(1), ...table.arguments], { env });
+    if (entryKind(setup.config) !== 'cmake') return make(setup, key, [...makeArguments, ...table.arguments], env);
+    return runCMake(setup, entryFile(setup), buildDir, [...cmakeArguments, ...table.arguments], env);
   };
-  if (table.sources.length === 0 && reachesOutside(root, ownFiles())) await build();
-  else await unlessUnchanged(setup, { name: 'compile', key, inputs, products }, build);
-  return chooseExecutable(setup, products());
+  const build = () => products.watch(run).then(products.only);
+  if (table.sources.length === 0 && reachesOutside(setup, ownFiles())) return build();
+  await unlessUnchanged(setup, { name: 'compile', key, inputs, products: products.list }, build);
+  return products.only();
 }

@@ -5,7 +5,7 @@ import { HEADER_SIZE } from '../../pack/kpak-layout.ts';
 import { looseAssets, PACK_NAME, packAssets, staysLoose } from '../assets.ts';
 import type { Program } from '../desktop/app.ts';
 import { entryFile, entryKind, includedFiles } from '../entry.ts';
-import { HOST, type System } from '../executable.ts';
+import { checkExecutable, HOST, type System } from '../executable.ts';
 import { merge, under } from '../files.ts';
 import { placeFiles } from '../place.ts';
 import { configuredPath } from '../project-files.ts';
@@ -23,7 +23,7 @@ export function prebuiltExecutable(setup: Setup): string | undefined {
 }
 
 /** A build that does not depend on the generated source would ship old assets, or none, without a word. */
-function checkEmbedded(setup: Setup, executable: string): void {
+export function checkEmbedded(setup: Setup, executable: string): void {
   const header = readFileSync(join(setup.workDir, 'packs', PACK_NAME)).subarray(0, HEADER_SIZE);
   if (readFileSync(executable).includes(header)) return;
   const source = `${setup.config.package.generated_dir}/EmbeddedAssets.c`;
@@ -82,6 +82,7 @@ export function nativeProgram(system: System): Program {
       const prebuilt = prebuiltExecutable(context);
       if (prebuilt) return prebuilt;
       const executable = await compileNative(context, desktopToolchain(context, system));
+      checkExecutable(executable, { file: executable }, system);
       if (context.embedded) checkEmbedded(context, executable);
       return strip(context, system, executable);
     },

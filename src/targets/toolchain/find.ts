@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import which from 'which';
+import { dirname, join } from 'node:path';
 import { KilnError } from '../../base/errors.ts';
 import { packageFile } from '../../base/package-file.ts';
+import { findProgram as locate } from '../../base/programs.ts';
 import type { Setup, Tool } from '../target.ts';
 
 /**
@@ -10,12 +10,12 @@ import type { Setup, Tool } from '../target.ts';
  * A name with a slash is a path from the project's root.
  */
 export function findProgram(setup: Setup, names: string | string[], install: string, folders: string[] = []): Tool {
-  const candidates = [names].flat();
-  const path = [...folders, process.env.PATH ?? ''].join(delimiter);
-  const locate = (name: string) =>
-    which.sync(/[\\/]/.test(name) ? resolve(setup.config.root, name) : name, { path, nothrow: true });
-  const found = candidates.map(locate).find((file) => file !== null);
-  return { name: candidates[0], path: found && resolve(found), install };
+  const listed = [names].flat();
+  // On Windows, npm and Gradle are batch files, with a shell script of the bare name beside them.
+  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : [''];
+  const candidates = [...folders.flatMap((folder) => listed.map((name) => join(folder, name))), ...listed];
+  const found = candidates.flatMap((name) => suffixes.map((suffix) => locate(name + suffix, setup.config.root)));
+  return { name: listed[0], path: found.find(Boolean), install };
 }
 
 function packageAbove(folder: string, name: string): string | undefined {

@@ -16,12 +16,13 @@ export interface Work {
   products(): string[];
 }
 
-function stamp(file: string): string {
+/** Changes whenever the file does. */
+export function stamp(file: string): string {
   const stats = statSync(file, { bigint: true, throwIfNoEntry: false });
   return stats ? `${stats.size} ${stats.mtimeNs} ${stats.ctimeNs} ${stats.ino}` : 'missing';
 }
 
-/** Runs `action`, unless it last succeeded with these inputs and its products are untouched. `--headless` always runs it. */
+/** Runs `action`, unless it last succeeded with these inputs and its products are untouched. `--headless` forces it. */
 export async function unlessUnchanged(setup: Setup, work: Work, action: () => Promise<unknown>): Promise<void> {
   const record = join(setup.workDir, `${work.name}.done`);
   const before = new Map(work.inputs().map((file) => [file, stamp(file)]));
@@ -39,5 +40,5 @@ export async function unlessUnchanged(setup: Setup, work: Work, action: () => Pr
   }
   rmSync(record, { force: true });
   await action();
-  writeAtomically(record, fingerprint(work.inputs()));
+  writeAtomically(record, fingerprint([...new Set(work.inputs())]));
 }

@@ -16,7 +16,8 @@ function scriptGame(...platforms) {
     {
       'icon.png': readFileSync(join(REPOSITORY, 'examples/lantern/icon.png')),
       'assets/hello.txt': 'hello '.repeat(100),
-      'main.ts': `import { basename } from 'node:path'; import { open } from 'kiln-pipeline/runtime';
+      'library.js': 'if (import.meta.main) console.log("the library ran");',
+      'main.ts': `import './library.js'; import { basename } from 'node:path'; import { open } from 'kiln-pipeline/runtime';
         const text: string = await (await open()).text('hello.txt');
         if (import.meta.main) console.log(basename('a/b'), text.slice(0, 5), text.length);`,
     },
@@ -55,7 +56,7 @@ test('the Windows executable runs, and carries the name, version and icon', () =
   const resources = runTool('x86_64-w64-mingw32-windres', ['-i', 'game.exe', '-O', 'rc'], { cwd });
   expect(resources).toMatch(/FILEVERSION 2, 5, 1, 0/);
   expect(resources).toMatch(/"ProductName", L?"Zo.*'s ""Big"" <\/script>/);
-  expect(resources).toMatch(/^1 ICON /m);
+  expect(resources).toContain('Has 4 elements');
 });
 
 /** Whether every page of a Mach-O file has the hash that its code signature gives. */
@@ -116,7 +117,7 @@ test('the example opens in a window with its name', async () => {
 
   const moon = () => {
     const screen = PNG.sync.read(spawnSync('import', ['-window', 'root', 'png:-'], { env }).stdout);
-    return screen.data.subarray((118 * screen.width + 770) * 4).toString('hex', 0, 3);
+    return screen.data.subarray((115 * screen.width + 800) * 4).toString('hex', 0, 3);
   };
   await expect.poll(moon, { interval: 1500, timeout: 90_000 }).toBe('fff3d6');
   expect(runTool('xwininfo', ['-root', '-tree'], { env })).toContain(AWKWARD_NAME);

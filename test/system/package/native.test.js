@@ -98,6 +98,18 @@ test('a build that leaves old assets in the executable fails, and the last good 
   expect(snapshot(game.path('dist'))).toEqual(good);
 });
 
+test('a program that only lies in the project is never taken for the game', () => {
+  const game = makeGame();
+  copyFileSync(findTool('true'), game.path('tool'));
+  expect(run(game.package('linux'))).toBe('Game one 65537');
+  game.write({ Makefile: game.read('Makefile').toString().replaceAll('game', 'renamed') });
+  for (const _ of [1, 2]) expect(game.tryPackage('linux').stderr).toContain('several executables ("game", "renamed")');
+  game.remove('game');
+  game.remove('renamed');
+  game.write({ Makefile: 'all:\n' });
+  expect(game.tryPackage('linux').stderr).toContain('made no linux executable');
+});
+
 test('a prebuilt executable is shipped without compiling, except under --headless', () => {
   const game = makeGame({ prebuilt: 'engine', executable: 'game' });
   copyFileSync(findTool('true'), game.path('engine'));

@@ -11,33 +11,42 @@ import { runTool } from '../../support/system.js';
 /** Opens a page, and gathers in `page.foreign` the requests that it makes outside its own folder. */
 async function visit(url, page) {
   page.foreign = [];
-  await page.route(/^https?:/, (route) => {
-    if (route.request().url().startsWith(new URL('.', url).href)) return route.continue();
-    page.foreign.push(route.request().url());
-    return route.abort();
+  await page.route(/^https?:/, async (route) => {
+    const wanted = route.request().url();
+    if (!wanted.startsWith(new URL('.', url).href)) {
+      page.foreign.push(wanted);
+      return route.abort();
+    }
+    if (!wanted.endsWith('.css')) return route.continue();
+    return route.fulfill({ response: await route.fetch(), contentType: 'text/css' });
   });
   await page.goto(url);
 }
 
+/** Frames come only when the test asks, and every later firefly flies just below the top of the sky. */
+function takeOverTime() {
+  let [next, now] = [undefined, 0];
+  Math.random = () => 0;
+  window.requestAnimationFrame = (callback) => {
+    next = callback;
+  };
+  window.playFor = (seconds) => {
+    for (const end = now + seconds * 1000; now < end; now += 50) next(now);
+    return document.querySelector('output').value;
+  };
+}
+
 async function expectToPlay(page) {
   await page.waitForSelector('[data-ready]');
-  await page.waitForFunction(() => document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1).data[3]);
-  const moon = await page.evaluate(() => [
-    ...document.querySelector('canvas').getContext('2d').getImageData(770, 118, 1, 1).data,
-  ]);
-  expect(moon).toEqual([0xff, 0xf3, 0xd6, 0xff]);
-  // Left alone, the lantern sinks to the ground; held up for a moment, it meets the first fireflies.
-  await page.keyboard.press('Space');
-  await page.evaluate(() => {
-    const context = document.querySelector('canvas').getContext('2d');
-    const steer = () => {
-      const [red, , blue] = context.getImageData(220, 350, 1, 1).data;
-      dispatchEvent(new KeyboardEvent(red > 240 && blue < 200 ? 'keydown' : 'keyup'));
-      requestAnimationFrame(steer);
-    };
-    steer();
+  const colours = await page.evaluate(() => {
+    window.playFor(0.05);
+    const at = (x, y) => [...document.querySelector('canvas').getContext('2d').getImageData(x, y, 1, 1).data];
+    return { moon: at(800, 115), life: at(32, 42) };
   });
-  await page.waitForFunction(() => Number(document.querySelector('output').value) > 0, null, { timeout: 120_000 });
+  expect(colours).toEqual({ moon: [0xff, 0xf3, 0xd6, 0xff], life: [0xff, 0xf0, 0xb0, 0xff] });
+  await page.keyboard.down('Space');
+  expect(await page.evaluate(() => window.playFor(6))).toBe('1');
+  await page.keyboard.up('Space');
   expect([page.errors, page.foreign]).toEqual([[], []]);
 }
 
@@ -47,6 +56,7 @@ test('the example plays from its zip on a sub-path, and as one file from disk', 
   game.package('web');
   runTool('unzip', ['-q', 'dist/web/Lantern.zip', '-d', 'my game'], { cwd: game.root });
   const page = await openPage();
+  await page.addInitScript(takeOverTime);
   await visit(`${await serveFolder(game.root)}/my%20game/`, page);
   await expectToPlay(page);
 
