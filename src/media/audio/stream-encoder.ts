@@ -4,7 +4,6 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { KilnError } from '../../base/errors.ts';
 import { once } from '../../base/once.ts';
-import { reserveMemory } from '../kernel.ts';
 import { framesOf, type Sound } from './sound.ts';
 
 interface Codec {
@@ -20,60 +19,61 @@ interface Codec {
 
 const FRAMES_PER_CALL = 4096;
 const MAX_SETUPS = 8;
-const PIECE_SIZE = 16_384;
+const PIECE_SIZE = 65_536;
+const ZEROS = Buffer.alloc(PIECE_SIZE);
 
-/** An encoder that has taken no samples yet: its address, and the parts of its memory that are not zero. */
-interface Setup {
-  encoder: number;
-  size: number;
-  pieces: Map<number, Uint8Array>;
+/** A codec's memory, in pieces. Most of it is zero. */
+type Snapshot = Buffer[];
+
+function snapshot(codec: Codec): Snapshot {
+  return Array.from({ length: codec.memory.buffer.byteLength / PIECE_SIZE }, (_, index) => {
+    const piece = Buffer.from(codec.memory.buffer, index * PIECE_SIZE, PIECE_SIZE);
+    return piece.equals(ZEROS) ? ZEROS : Buffer.from(piece);
+  });
 }
 
-function snapshot(codec: Codec, encoder: number): Setup {
+/** Puts back every byte, so that no sound can affect the next. */
+function restore(codec: Codec, saved: Snapshot): void {
   const memory = Buffer.from(codec.memory.buffer);
-  const zeros = Buffer.alloc(PIECE_SIZE);
-  const pieces = new Map<number, Uint8Array>();
   for (let offset = 0; offset < memory.length; offset += PIECE_SIZE) {
-    const piece = memory.subarray(offset, offset + PIECE_SIZE);
-    if (!piece.equals(zeros)) pieces.set(offset, new Uint8Array(piece));
+    const piece = saved[offset / PIECE_SIZE] ?? ZEROS;
+    if (piece.compare(memory, offset, offset + PIECE_SIZE) !== 0) memory.set(piece, offset);
   }
-  return { encoder, size: memory.length, pieces };
 }
 
 /** `options` are the codec's own parameters, as they lie in memory after the channel count and sample rate. */
 export function streamEncoder(name: 'ogg' | 'mp3'): (sound: Sound, options: Uint8Array) => Uint8Array {
-  const compile = once(
-    () =>
-      new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve(`wasm-media-encoders/wasm/${name}`))),
-  );
   const fail = () => {
     throw new KilnError(`the ${name} encoder failed on this sound`);
   };
-  const imports = { wasi_snapshot_preview1: { proc_exit: fail }, env: { emscripten_notify_memory_growth() {} } };
-  const setups = new Map<string, Setup>();
+  const load = once(() => {
+    const wasm = readFileSync(createRequire(import.meta.url).resolve(`wasm-media-encoders/wasm/${name}`));
+    const imports = { wasi_snapshot_preview1: { proc_exit: fail }, env: { emscripten_notify_memory_growth() {} } };
+    const codec = new WebAssembly.Instance(new WebAssembly.Module(wasm), imports).exports as unknown as Codec;
+    codec._initialize();
+    return { codec, blank: snapshot(codec) };
+  });
+  const setups = new Map<string, { encoder: number; memory: Snapshot }>();
 
-  function start(codec: Codec, { channels, sampleRate }: Sound, options: Uint8Array): number {
+  function start({ channels, sampleRate }: Sound, options: Uint8Array): number {
+    const { codec, blank } = load();
     const key = `${channels.length} ${sampleRate} ${options}`;
     const known = setups.get(key);
-    if (known) {
-      const memory = new Uint8Array(reserveMemory(codec, known.size));
-      for (const [offset, piece] of known.pieces) memory.set(piece, offset);
-      return known.encoder;
-    }
-    codec._initialize();
+    restore(codec, known?.memory ?? blank);
+    if (known) return known.encoder;
     const parameters = codec.malloc(8 + options.length);
     new Uint32Array(codec.memory.buffer, parameters).set([channels.length, sampleRate]);
     new Uint8Array(codec.memory.buffer, parameters + 8).set(options);
     const encoder = codec.enc_init(parameters);
     if (!encoder) throw new KilnError(`${name} cannot hold this sound at ${sampleRate} Hz; set another sample_rate`);
     if (setups.size === MAX_SETUPS) setups.clear();
-    setups.set(key, snapshot(codec, encoder));
+    setups.set(key, { encoder, memory: snapshot(codec) });
     return encoder;
   }
 
   return (sound, options) => {
-    const codec = new WebAssembly.Instance(compile(), imports).exports as unknown as Codec;
-    const encoder = start(codec, sound, options);
+    const { codec } = load();
+    const encoder = start(sound, options);
     const chunks: Uint8Array[] = [];
     const collect = (size: number) => {
       if (size < 0) fail();

@@ -22,7 +22,9 @@ export interface DistanceField {
 const TEXEL_DIAGONAL = 1.5;
 
 export function median(a: number, b: number, c: number): number {
-  return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
+  // Comparisons are several times faster here than Math.min and Math.max.
+  if (a < b === b < c) return b;
+  return a < b === a < c ? c : a;
 }
 
 /** The signed distance to the edge's line. */
@@ -84,6 +86,10 @@ export function distanceField(segments: Segment[], width: number, height: number
   const filled = filledCentres(segments, width, height);
   for (let texel = 0, at = 0; texel < distances.length; texel++, at += 3) {
     const sign = filled[texel] ? 1 : -1;
+    if (nearest[at] < 0 && nearest[at + 1] < 0 && nearest[at + 2] < 0) {
+      channels[at] = channels[at + 1] = channels[at + 2] = distances[texel] = sign * limit;
+      continue;
+    }
     const distance = sign * Math.min(limit, Math.sqrt(Math.min(best[at], best[at + 1], best[at + 2])));
     distances[texel] = distance;
     const x = (texel % width) + 0.5;

@@ -56,9 +56,6 @@ function mend(field: DistanceField, corners: Uint8Array, from: number, across: n
   const { width, channels } = field;
   const to = from + across + up;
   const seen = blendedMedian(field, from, across, up, t);
-  const start = medianOf(field, from);
-  const end = medianOf(field, to);
-  if (Math.abs(seen - median(start, seen, end)) < VISIBLE_OVERSHOOT) return false;
   const x = (from % width) + 0.5 + t * across;
   const exact = exactMedian(field, from, to, x, Math.floor(from / width) + 0.5 + (up && t));
   const error = Math.abs(seen - exact);
@@ -87,22 +84,32 @@ function checkPair(field: DistanceField, corners: Uint8Array, from: number, acro
   for (let first = 0, second = 2; first < 3; second = first++) {
     const before = channels[a + first] - channels[a + second];
     const after = channels[b + first] - channels[b + second];
-    if (before * after < 0) changed = mend(field, corners, from, across, up, before / (before - after)) || changed;
+    if (before * after >= 0) continue;
+    const t = before / (before - after);
+    const seen = blendedMedian(field, from, across, up, t);
+    const expected = median(medianOf(field, from), seen, medianOf(field, from + across + up));
+    if (Math.abs(seen - expected) > VISIBLE_OVERSHOOT) changed = mend(field, corners, from, across, up, t) || changed;
   }
   return changed;
 }
 
 export function removeArtifacts(field: DistanceField): void {
-  const { width, height } = field;
+  const { width, height, channels } = field;
   const corners = cornerTexels(field);
+  const hasColor = (texel: number) =>
+    channels[texel * 3] !== channels[texel * 3 + 1] || channels[texel * 3] !== channels[texel * 3 + 2];
+  // Channels can only cross between two texels that both have colour.
+  const check = (from: number, across: number, up: number) =>
+    hasColor(from + across + up) && checkPair(field, corners, from, across, up);
   for (let pass = 0, changed = true; changed && pass < PASSES; pass++) {
     changed = false;
     for (let y = 0; y < height - 1; y++) {
-      for (let texel = y * width; texel < (y + 1) * width - 1; texel++) {
-        changed = checkPair(field, corners, texel, 1, 0) || changed;
-        changed = checkPair(field, corners, texel, 0, width) || changed;
-        changed = checkPair(field, corners, texel, 1, width) || changed;
-        changed = checkPair(field, corners, texel + 1, -1, width) || changed;
+      for (let x = 0, texel = y * width; x < width - 1; x++, texel++) {
+        if (!hasColor(texel)) continue;
+        changed = check(texel, 1, 0) || changed;
+        changed = check(texel, 0, width) || changed;
+        changed = check(texel, 1, width) || changed;
+        changed = (x > 0 && check(texel, -1, width)) || changed;
       }
     }
   }

@@ -18,9 +18,13 @@ const TOLERANCE = 0.01;
 /** Radians between two segments of a curve: well under what counts as a corner. */
 const MAX_TURN = 0.12;
 const MIN_LENGTH = 0.03;
-const MAX_SEGMENTS = 50_000;
+const MAX_SEGMENTS = 30_000;
 
 export const snap = (value: number) => Math.round(value * GRID) / GRID;
+
+export function checkSegmentCount(count: number): void {
+  if (count > MAX_SEGMENTS) throw new KilnError(`its outline is too intricate, with over ${MAX_SEGMENTS} segments`);
+}
 
 /** Radians from one direction to another, positive to the left. */
 export function turnBetween(ax: number, ay: number, bx: number, by: number): number {
@@ -57,7 +61,7 @@ export function flatten(outline: Float32Array, scale: number): Segment[] {
   const pen = { x: 0.5, y: 0.5, startX: 0.5, startY: 0.5 };
   const lineTo = (x: number, y: number) => {
     if (x !== pen.x || y !== pen.y) segments.push({ x0: pen.x, y0: pen.y, x1: x, y1: y });
-    if (segments.length > MAX_SEGMENTS) throw new KilnError('its outline is too intricate');
+    checkSegmentCount(segments.length);
     pen.x = x;
     pen.y = y;
   };

@@ -1,6 +1,6 @@
 // Variable and composite glyphs are drawn as overlapping contours. A distance field must see only their outer edge.
 import { isFilled } from './fill.ts';
-import { GRID, type Segment, snap, turnBetween } from './outline.ts';
+import { checkSegmentCount, GRID, type Segment, snap, turnBetween } from './outline.ts';
 
 interface Point {
   x: number;
@@ -51,7 +51,7 @@ function cutPair(cuts: Map<Segment, Point[]>, a: Segment, b: Segment): void {
 function cutAtCrossings(segments: Segment[]): Segment[] {
   const cuts = new Map<Segment, Point[]>();
   const rising = segments.toSorted((a, b) => Math.min(a.y0, a.y1) - Math.min(b.y0, b.y1));
-  for (let first = 0; first < rising.length; first++) {
+  for (let first = 0, count = segments.length; first < rising.length; first++) {
     const a = rising[first];
     const top = Math.max(a.y0, a.y1) + TOUCHING;
     const left = Math.min(a.x0, a.x1) - TOUCHING;
@@ -61,6 +61,8 @@ function cutAtCrossings(segments: Segment[]): Segment[] {
       if (b.y0 > top && b.y1 > top) break;
       if ((b.x0 >= left || b.x1 >= left) && (b.x0 <= right || b.x1 <= right)) cutPair(cuts, a, b);
     }
+    count += cuts.get(a)?.length ?? 0;
+    checkSegmentCount(count);
   }
   if (cuts.size === 0) return segments;
   return segments.flatMap((segment) => {
@@ -105,7 +107,10 @@ export function turnAt(from: Segment, to: Segment): number {
   return turnBetween(from.x1 - from.x0, from.y1 - from.y0, to.x1 - to.x0, to.y1 - to.y0);
 }
 
-/** The edge of what the segments fill, as contours with the fill on their left. Coordinates must be 0 to 4096. */
+/**
+ * The edge of what the segments fill, as contours with the fill on their left. Coordinates must be 0 to 4096.
+ * Where two curves run within `PROBE` of each other, a contour may come back in open pieces.
+ */
 export function silhouette(segments: Segment[]): Segment[][] {
   const pieces = cutAtCrossings(segments);
   const leaving = new Map<number, Segment[][]>();

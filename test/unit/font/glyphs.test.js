@@ -70,6 +70,11 @@ test('random crossing strokes have no specks or holes', () => {
   }
 });
 
+test('a scribble that crosses itself without end is refused', () => {
+  const random = seeded(4);
+  expect(() => render([Array.from({ length: 5000 }, () => [random() * 40, random() * 40])])).toThrow('too intricate');
+});
+
 test('a bitmap is white, with the covered share in alpha, counted once where contours overlap', () => {
   const { data, width } = render([box(0, 0, 2.25, 1), box(1, 0, 2.25, 1)], 'bitmap');
   const row = [...data.subarray(width * 4, width * 8)];
@@ -85,7 +90,7 @@ test('a damaged font is baked or refused by name', async () => {
   let refused = 0;
   for (const font of [
     buildFont(shapes, options),
-    buildWoff(shapes, options),
+    buildWoff(shapes, { ...options, legacyKerning: true }),
     await toWoff2(buildFont(shapes, options)),
   ]) {
     for (let round = 0; round < 120; round++) {

@@ -90,7 +90,7 @@ test('a glyph is the same alone as in a set, and adding a character caches one m
   const alone = samples();
   expect(fieldOf(project, 'm')(0.1, 0.3)).toBeGreaterThan(1.9);
   const forTwo = filesAddedBy('mAV');
-  expect(filesAddedBy('mAVé')).toBeLessThanOrEqual(forTwo);
+  expect(filesAddedBy('mAVé')).toBeLessThan(forTwo);
   expect(samples()).toEqual(alone);
 });
 
