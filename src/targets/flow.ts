@@ -4,6 +4,7 @@ import { KilnError, UsageError } from '../base/errors.ts';
 import { isWithin } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
 import type { BuildResult } from '../build/result.ts';
+import { createCacheFolder } from '../cache/upkeep.ts';
 import { type Project, type ProjectOptions, withProject } from '../project/project.ts';
 import { zipFiles } from './archive.ts';
 import { looseAssets } from './assets.ts';
@@ -77,6 +78,8 @@ export function packageGame(options: PackageOptions): Promise<PackageResult> {
     const outputDir = packageFolder(target, setup, options);
     if (setup.compiles) requireTools(target.tools?.(setup) ?? []);
     await runHooks(setup, setup.config.package.before, outputDir);
+    createCacheFolder(setup.config.cacheDir);
+    mkdirSync(setup.workDir, { recursive: true });
     await target.before?.(setup);
 
     return project.withBuild({ onEvent: options.onEvent, adopt: options.adopt }, async (build) => {
@@ -89,7 +92,6 @@ export function packageGame(options: PackageOptions): Promise<PackageResult> {
       };
       if (!build.ok) return { ok: false, build, outputDir, files: [], launch };
 
-      mkdirSync(setup.workDir, { recursive: true });
       const context = { ...setup, build, outputDir };
       const files = await assemble(target, context, name);
       await placeFiles(outputDir, files, { adopt: options.adopt || project.engine.adoptsOutput, last: name });

@@ -6,14 +6,20 @@ import { HOST, type System } from '../executable.ts';
 import { filesBelow, merge, pathsOf } from '../files.ts';
 import { placeFiles } from '../place.ts';
 import { codeBelow } from '../project-files.ts';
+import type { Setup } from '../target.ts';
 import { buildExtensions, extensionCompiler, moduleName } from './extensions.ts';
 import { freeze } from './pyinstaller.ts';
 import { packForPython, vendorFiles } from './reader.ts';
 import { findPython } from './tools.ts';
-import { ensureVenv } from './venv.ts';
+import { ensureVenv, type Venv } from './venv.ts';
 
 /** A Python game, frozen by PyInstaller. */
 export function pythonProgram(system: System): Program {
+  let made: Promise<Venv> | undefined;
+  const venvOf = (setup: Setup) => {
+    made ??= ensureVenv(setup, setup.config.package.dependencies);
+    return made;
+  };
   return {
     summary: 'one executable, made with PyInstaller',
     tools(setup) {
@@ -24,7 +30,11 @@ export function pythonProgram(system: System): Program {
         ...setup.config.package.extensions.flatMap((path) => extensionCompiler(setup, path) ?? []),
       ];
     },
-    before: (setup) => void entryFile(setup),
+    async before(setup) {
+      entryFile(setup);
+      // PyInstaller is a tool too: if it cannot be had, that is known before any cooking.
+      if (setup.compiles) await venvOf(setup);
+    },
     async pack(context) {
       const { embedded } = context;
       const assets = staysLoose(context) ? looseAssets(context) : await packForPython(context);
@@ -39,9 +49,9 @@ export function pythonProgram(system: System): Program {
       return merge(includedFiles(context), embedded ? new Map() : assets.files);
     },
     async compile(context) {
-      const { dependencies, extensions, arguments: own } = context.config.package;
+      const { extensions, arguments: own } = context.config.package;
       const entry = entryFile(context);
-      const venv = await ensureVenv(context, dependencies);
+      const venv = await venvOf(context);
       const folders = [join(context.workDir, 'library'), await buildExtensions(context, venv)];
       const options = [
         ...folders.flatMap((folder) => ['--paths', folder]),

@@ -88,6 +88,33 @@ print(json.dumps([plistlib.load(open("Info.plist", "rb")), icon.size]))`;
   expect(hasValidSignature(readFileSync(product))).toBe(true);
 });
 
+/** The environment for a program on a screen of its own. */
+async function startDisplay() {
+  const display = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '960x540x24'], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  onTestFinished(() => display.kill());
+  const DISPLAY = `:${String(await once(display.stdout, 'data')).trim()}`;
+  return {
+    ...process.env,
+    DISPLAY,
+    HOME: temporaryFolder(),
+    LC_ALL: 'C.UTF-8',
+    GTK_A11Y: 'none',
+    GSK_RENDERER: 'cairo',
+  };
+}
+
+test('what a window saves is there at its next start', async () => {
+  const page =
+    '<script>localStorage.runs = Number(localStorage.runs ?? 0) + 1; kilnQuit(40 + Number(localStorage.runs))</script>';
+  const game = createGame({ name: 'Saver' }, { 'index.html': page, 'assets/a.txt': 'a' });
+  installBun(game, 'linux-x64');
+  const { product } = game.package('linux', '--dev');
+  const options = { env: await startDisplay(), timeout: 90_000 };
+  expect([1, 2].map(() => spawnSync(product, options).status)).toEqual([41, 42]);
+});
+
 test('the example opens in a window with its name', async () => {
   const game = copyExample('lantern');
   game.write({
@@ -99,19 +126,7 @@ test('the example opens in a window with its name', async () => {
   installBun(game, 'linux-x64');
   const { product } = game.package('linux');
 
-  const display = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '960x540x24'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  onTestFinished(() => display.kill());
-  const DISPLAY = `:${String(await once(display.stdout, 'data')).trim()}`;
-  const env = {
-    ...process.env,
-    DISPLAY,
-    HOME: temporaryFolder(),
-    LC_ALL: 'C.UTF-8',
-    GTK_A11Y: 'none',
-    GSK_RENDERER: 'cairo',
-  };
+  const env = await startDisplay();
   const window = spawn(product, [], { env, stdio: ['ignore', 'ignore', 'inherit'], detached: true });
   onTestFinished(() => void (window.exitCode ?? window.signalCode ?? process.kill(-window.pid)));
 

@@ -46,8 +46,9 @@ test('the Python example runs with an empty environment, a wheel and a native ex
   expect(runTool(alone, [], { env: {} })).toContain('1. Dawn.');
 });
 
-test('another system is refused before cooking', async () => {
-  const game = await pythonGame([]);
+test('another system, or a dependency with no wheel, is refused before cooking', async () => {
+  const game = await pythonGame(['absent']);
   expect(game.tryPackage('windows').stderr).toContain('PyInstaller only builds for the system it runs on');
+  expect(game.tryPackage('linux').stderr).toContain('No matching distribution found for absent');
   expect(game.exists('build')).toBe(false);
 });
