@@ -1,16 +1,20 @@
+import { KilnError } from '../../base/errors.ts';
 import { isSameSize, padImage, powerOfTwoSize } from '../../media/console/canvas.ts';
 import { MAX_SIDE } from '../../media/console/formats.ts';
 import { MIN_T3X_SIDE } from '../../media/console/t3x.ts';
-import { isOpaque, type Size, toImage8 } from '../../media/image/image.ts';
+import { type Image8, isOpaque, type Size, toImage8 } from '../../media/image/image.ts';
 import { probeImage } from '../../media/image/probe.ts';
 import { fitWithin, resizeImage } from '../../media/image/resize.ts';
+import type { Meta } from '../../plugin/manifest.ts';
 import type { Asset, Context } from '../../plugin/plugin.ts';
+import { emitTexture, type TextureOptions } from '../texture/cook.ts';
 import { texture } from '../texture/plugin.ts';
 import { type Conversion, loadPixels, makeLevels } from '../texture/prepare.ts';
 import { roleHint } from '../texture/role.ts';
+import type { TextureSettings } from '../texture/settings.ts';
 import { chooseGxFormat, choosePicaFormat, OPAQUE_FORMATS } from './choose-format.ts';
 import { type ConsoleEncoding, encodeConsoleTexture } from './encode.ts';
-import type { ConsoleSettings } from './plugin.ts';
+import { type ConsoleSettings, consoleTexture } from './plugin.ts';
 
 /** The size of the picture. Only a texture whose sides are powers of two can repeat, so such a one is stretched. */
 function pictureSize(
@@ -28,7 +32,7 @@ function pictureSize(
 }
 
 /** Makes a TPL or t3x, and what the manifest should say of it. */
-export async function convertForConsole(conversion: Conversion, settings: ConsoleSettings, context: Context) {
+async function convertForConsole(conversion: Conversion, settings: ConsoleSettings, context: Context) {
   const picture = pictureSize(conversion, settings, context);
   const { image: source, role } = await loadPixels(conversion);
   const image = toImage8(resizeImage(source, picture, { role, filter: conversion.settings.filter }));
@@ -56,6 +60,30 @@ export async function convertForConsole(conversion: Conversion, settings: Consol
   const bytes = await encodeConsoleTexture(levels.map(toImage8), encoding, conversion.settings.effort, context);
   const meta = { ...picture, format: encoding.file, texel_format: encoding.format };
   return { bytes, meta: { ...meta, ...(levels.length > 1 && { mips: levels.length }) } };
+}
+
+/** `emitTexture` for a page of an atlas, as a TPL or t3x on a console. The caller lists `consoleTexture` in its `uses`. */
+export async function emitPage(
+  stem: string,
+  image: Image8,
+  settings: TextureSettings,
+  context: Context,
+  options: TextureOptions,
+): Promise<{ files: { name: string }[]; meta: Meta }> {
+  const own = context.settings(consoleTexture);
+  if (own.texture_format === 'none') return emitTexture(stem, image, settings, context, options);
+  const { width, height } = image;
+  if (Math.max(width, height) > MAX_SIDE) {
+    throw new KilnError(`a page of ${width}×${height} is too large for the console; set max_size = ${MAX_SIDE}`);
+  }
+  // Frames are addressed in pixels, so nothing may change the page's size.
+  const info = { format: 'png', width, height, depth: 8, frames: 1 } as const;
+  const { bytes, meta } = await convertForConsole(
+    { source: image, info, hint: 'color', delicate: false, settings: { ...settings, max_size: 0 }, variants: [] },
+    { ...own, wrap: 'clamp' },
+    context,
+  );
+  return { files: [{ name: context.emit(`${stem}.${meta.format}`, bytes) }], meta };
 }
 
 export async function cookImage(asset: Asset<ConsoleSettings>, context: Context): Promise<void> {

@@ -2,11 +2,19 @@ import { KilnError } from '../../../base/errors.ts';
 import { floatsOf, rangeOf } from '../../../media/mesh/accessor.ts';
 import { geometryOf } from '../../../media/mesh/geometry.ts';
 import { type Mesh, Mode } from '../../../media/mesh/gltf/schema.ts';
-import { compose, decompose, IDENTITY, type Matrix, transformVectors } from '../../../media/mesh/matrix.ts';
+import {
+  compose,
+  decompose,
+  IDENTITY,
+  invert,
+  type Matrix,
+  multiply,
+  transformVectors,
+} from '../../../media/mesh/matrix.ts';
 import type { Model } from '../../../media/mesh/model.ts';
 import { generateNormals } from '../../../media/mesh/normals.ts';
 import { textureSlots } from '../../../media/mesh/texture-roles.ts';
-import { sceneNodes, worldTransforms } from '../../../media/mesh/transforms.ts';
+import { parentsOf, sceneNodes, worldTransforms } from '../../../media/mesh/transforms.ts';
 import { triangulate } from '../../../media/mesh/triangulate.ts';
 import { weld } from '../../../media/mesh/weld.ts';
 import type { Asset, Context } from '../../../plugin/plugin.ts';
@@ -29,6 +37,8 @@ interface Part {
   pieces: Piece[];
 }
 
+type Placement = Omit<Piece, 'geometry'> & { rig?: SkinRig };
+
 function shapeOf(model: Model, mesh: Mesh, kind: CollisionShape['kind'], transform: Matrix): CollisionShape {
   const { translation, rotation, scale } = decompose(transform);
   const corners = mesh.primitives.flatMap(({ attributes }) => [...floatsOf(model.accessors[attributes.POSITION])]);
@@ -41,15 +51,36 @@ function shapeOf(model: Model, mesh: Mesh, kind: CollisionShape['kind'], transfo
   return { kind, values: kind === 'box' ? halves : [Math.max(...halves)], translation: centre, rotation };
 }
 
+/** How a mesh that hangs from a joint joins that joint's skin, so that it moves with it. */
+function carrierOf(
+  node: number,
+  rigs: Map<number, SkinRig>,
+  parents: number[],
+  worlds: Matrix[],
+): Placement | undefined {
+  for (let above = node; above >= 0; above = parents[above]) {
+    for (const rig of rigs.values()) {
+      const bone = rig.nodes.indexOf(above);
+      if (!rig.boneOfJoint.includes(bone)) continue;
+      const inBone = multiply(invert(worlds[above]), worlds[node]);
+      return { rig, bone, transform: multiply(invert(rig.bones[bone].inverseBind), inBone) };
+    }
+  }
+  return undefined;
+}
+
 function takeApart(model: Model, settings: OctSettings) {
   const { nodes = [], meshes = [], skins = [], animations = [], materials = [] } = model.json;
   const worlds = worldTransforms(model.json);
-  const rigs = new Map<number, SkinRig>();
+  const parents = parentsOf(model.json);
+  const scene = sceneNodes(model.json);
+  const usedSkins = new Set(scene.flatMap((node) => nodes[node].skin ?? []));
+  const rigs = new Map([...usedSkins].map((skin) => [skin, rigOf(model, skins[skin])]));
   const parts = new Map<string, Part>();
   const shapes: CollisionShape[] = [];
   const unsupported = new Set<string>();
 
-  for (const index of sceneNodes(model.json)) {
+  for (const index of scene) {
     const { mesh: meshIndex = -1, skin, name } = nodes[index];
     const mesh = meshes[meshIndex];
     if (!mesh) continue;
@@ -59,14 +90,18 @@ function takeApart(model: Model, settings: OctSettings) {
       shapes.push(shapeOf(model, mesh, kind, worlds[index]));
       continue;
     }
-    if (skin !== undefined && !rigs.has(skin)) rigs.set(skin, rigOf(model, skins[skin]));
+    if (nodes[index].extensions?.EXT_mesh_gpu_instancing) unsupported.add('instances');
+    const carried = carrierOf(index, rigs, parents, worlds);
     for (const primitive of mesh.primitives) {
       const { attributes, material, mode = Mode.triangles } = primitive;
       if (mode < Mode.triangles || attributes.POSITION === undefined) {
         unsupported.add('points and lines');
         continue;
       }
-      const rig = attributes.JOINTS_0 === undefined ? undefined : rigs.get(skin ?? -1);
+      const own = attributes.JOINTS_0 === undefined ? undefined : rigs.get(skin ?? -1);
+      const { rig, ...placement }: Placement = own
+        ? { rig: own, transform: own.transform }
+        : (carried ?? { transform: placed });
       if (primitive.targets?.length) unsupported.add('morph targets');
       if (rig && attributes.COLOR_0 !== undefined) unsupported.add('vertex colours on a skinned mesh');
       if (rig && attributes.JOINTS_1 !== undefined) unsupported.add('over four bones a vertex');
@@ -75,10 +110,10 @@ function takeApart(model: Model, settings: OctSettings) {
         else if (extensions?.KHR_texture_transform?.rotation) unsupported.add('texture rotation');
       }
 
-      const key = `${rig && skin} ${material}`;
+      const key = `${rig && [...rigs.values()].indexOf(rig)} ${material}`;
       const part = parts.get(key) ?? { material, rig, pieces: [] };
       const geometry = weld(generateNormals(triangulate({ ...geometryOf(model, primitive), targets: [] })));
-      part.pieces.push({ geometry, transform: rig?.transform ?? placed });
+      part.pieces.push({ geometry, ...placement });
       parts.set(key, part);
     }
   }

@@ -10,6 +10,8 @@ const INFLUENCES = 4;
 export interface Piece {
   geometry: Geometry;
   transform: Matrix;
+  /** The one bone that moves a piece with no weights of its own, such as a helmet. */
+  bone?: number;
 }
 
 function normalize(vectors: Float32Array): Float32Array {
@@ -65,8 +67,8 @@ export function joinSkins(pieces: Piece[], boneOfJoint: number[]): NonNullable<S
   const count = pieces.reduce((sum, { geometry }) => sum + vertexCountOf(geometry), 0);
   const skin = { bones: new Uint8Array(count * INFLUENCES), weights: new Float32Array(count * INFLUENCES) };
   let to = 0;
-  for (const { geometry } of pieces) {
-    const { attributes } = geometry;
+  for (const { geometry, bone: carrier } of pieces) {
+    const attributes = carrier === undefined ? geometry.attributes : {};
     const sets: { joints: ArrayLike<number>; weights: Float32Array }[] = [];
     for (let set = 0; attributes[`JOINTS_${set}`] && attributes[`WEIGHTS_${set}`]; set++) {
       sets.push({ joints: attributes[`JOINTS_${set}`].array, weights: floatsOf(attributes[`WEIGHTS_${set}`]) });
@@ -84,6 +86,7 @@ export function joinSkins(pieces: Piece[], boneOfJoint: number[]): NonNullable<S
       const strongest = influences.sort((a, b) => b.weight - a.weight).slice(0, INFLUENCES);
       const total = strongest.reduce((sum, { weight }) => sum + weight, 0);
       // A vertex with no weight would collapse to the origin.
+      skin.bones[to] = carrier ?? 0;
       skin.weights[to] = 1;
       for (const [slot, { bone, weight }] of strongest.entries()) {
         skin.bones[to + slot] = bone;
