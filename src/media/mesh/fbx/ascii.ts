@@ -3,7 +3,7 @@ import { decodeText } from '../../../base/text.ts';
 import { type FbxRecord, type FbxValue, integerValue, type LazyArray, MAX_DEPTH } from './record.ts';
 
 /** A comment, a string, a version 7 array, a key, a brace, or any other word. Commas and line breaks mean nothing. */
-const TOKEN = /;[^\r\n]*|"([^"]*)"|\*\d+\s*\{\s*(?:a:)?([^}]*)\}|([^\s,{}":;]+):|([{}])|([^\s,{}":;]+)/g;
+const TOKEN = /;[^\r\n]*|"([^"]*)"|\*\d+\s*\{([^{}]*)\}|([^\s,{}":;]+):|([{}])|([^\s,{}":;]+)/g;
 
 export function parseAsciiFbx(bytes: Uint8Array): FbxRecord[] {
   const open: FbxRecord[] = [{ name: '', values: [], children: [] }];
@@ -33,7 +33,7 @@ function wordValue(word: string): FbxValue {
 function lazyArray(text: string, name: string): LazyArray {
   return {
     read() {
-      const numbers = Float64Array.from(text.match(/[^\s,]+/g) ?? [], Number);
+      const numbers = Float64Array.from(text.replace(/;.*|a:/g, '').match(/[^\s,]+/g) ?? [], Number);
       // These floats are written as the integers that have the same bits, except by the first version 7 exporters.
       const asBits = name === 'KeyAttrDataFloat' && !text.includes('.');
       return asBits ? new Float32Array(Int32Array.from(numbers).buffer) : numbers;

@@ -12,6 +12,7 @@ export function isBinaryFbx(bytes: Uint8Array): boolean {
 }
 
 export function parseBinaryFbx(bytes: Uint8Array): FbxRecord[] {
+  if (bytes[22] === 1) throw new KilnError('the FBX is big-endian; save it again with a current tool');
   const reader = new ByteReader(bytes, 'FBX').seek(23);
   const size = reader.u32() >= 7500 ? () => reader.u64() : () => reader.u32();
   const allow = createAllowance();
@@ -40,7 +41,7 @@ export function parseBinaryFbx(bytes: Uint8Array): FbxRecord[] {
 
 function readValue(reader: ByteReader, allow: Allowance): FbxValue {
   const type = String.fromCharCode(reader.u8());
-  if (type === 'C' || type === 'B') return reader.u8();
+  if (type === 'C' || type === 'B' || type === 'Z') return reader.u8();
   if (type === 'Y') return reader.i16();
   if (type === 'I') return reader.i32();
   if (type === 'L') return integerValue(BigInt.asIntN(64, reader.bigU64()));

@@ -3,7 +3,7 @@ import type { Attributes } from '../geometry.ts';
 import type { Allowance } from '../limits.ts';
 import { IDENTITY, type Matrix, normalMatrix, transformVectors } from '../matrix.ts';
 import { type FbxObject, inputsOf, numberProperty } from './document.ts';
-import { numbersOf } from './record.ts';
+import { childOf, numbersOf } from './record.ts';
 
 export interface FbxSkin {
   joints: FbxObject[];
@@ -39,7 +39,7 @@ export function readSkin(
   };
   for (const cluster of inputsOf(skin, 'Deformer', 'Cluster')) {
     const [bone] = inputsOf(cluster, 'Model');
-    if (!bone) continue;
+    if (!bone || !(childOf(cluster.record, 'Transform') || childOf(cluster.record, 'Weights'))) continue;
     const matrix = Array.from(numbersOf(cluster.record, 'Transform'));
     if (matrix.length !== 16 || !matrix.every(Number.isFinite))
       throw new KilnError(`bone "${bone.name}" has no bind pose`);

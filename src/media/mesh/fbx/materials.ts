@@ -87,10 +87,10 @@ function fileOf({ record }: FbxObject): string {
   return textOf(record, 'RelativeFilename') || textOf(record, 'FileName') || textOf(record, 'Filename');
 }
 
-/** Text files hold it as pieces of base64. */
+/** It may be in several pieces, which text files hold as base64. */
 function contentOf({ record }: FbxObject): Uint8Array {
   const pieces = childOf(record, 'Content')?.values ?? [];
-  if (pieces[0] instanceof Uint8Array) return pieces[0];
+  if (pieces[0] instanceof Uint8Array) return Buffer.concat(pieces.filter((piece) => piece instanceof Uint8Array));
   return Buffer.concat(
     pieces.filter((piece) => typeof piece === 'string').map((piece) => Buffer.from(piece, 'base64')),
   );

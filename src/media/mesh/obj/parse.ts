@@ -58,6 +58,8 @@ export function parseObj(bytes: Uint8Array): Obj {
   /** OBJ counts from 1, or backwards from the latest. */
   const index = (count: number, what: string) => {
     const written = scanner.number();
+    // A file whose normals or texture coordinates were all stripped still has their numbers in its faces.
+    if (count === 0 && what !== 'vertex') return 0;
     const number = written < 0 ? count + 1 + written : written;
     if (!(number >= 1 && number <= count && Number.isInteger(number))) {
       scanner.fail(`there is no ${what} ${written}; only ${count} come before this line`);
