@@ -1,4 +1,5 @@
 import type { ElementType, Property } from './gltf/schema.ts';
+import { workspace } from './kernel.ts';
 
 export type Components = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
 
@@ -60,47 +61,56 @@ export function floatsOf({ array, normalized }: Accessor): Float32Array {
 
 /** The least and greatest value of each component. */
 export function rangeOf(array: Components, width: number): { min: number[]; max: number[] } {
-  const min: number[] = [];
-  const max: number[] = [];
+  const space = workspace();
+  const address = space.reserve(width * 8);
+  space.loops.findRange(
+    space.put(array instanceof Float32Array ? array : new Float32Array(array)),
+    array.length,
+    width,
+    address,
+  );
+  const range = space.take(address, new Float32Array(width * 2));
+  const result = { min: [] as number[], max: [] as number[] };
   for (let component = 0; component < width; component++) {
-    let least = array[component] ?? 0;
-    let greatest = least;
-    for (let i = component; i < array.length; i += width) {
-      const value = array[i];
-      if (value < least) least = value;
-      if (value > greatest) greatest = value;
-    }
-    min.push(least);
-    max.push(greatest);
+    result.min.push(range[component]);
+    result.max.push(range[width + component]);
   }
-  return { min, max };
+  return result;
 }
 
 /** The elements that `order` lists, in that order. */
 export function gather(accessor: Accessor, order: Uint32Array): Accessor {
-  const array = new (arrayTypeOf(accessor.array))(order.length * WIDTHS[accessor.type]);
-  const from = rowsOf(accessor);
-  copyRows(from.words, rowsOf({ array, type: accessor.type }).words, from.width, order);
-  return { ...accessor, array };
+  return { ...accessor, array: pickRows(accessor.array, WIDTHS[accessor.type], order) };
 }
 
-function copyRows(from: Components, to: Components, width: number, order: Uint32Array): void {
-  for (let row = 0, write = 0; row < order.length; row++) {
-    for (let read = order[row] * width, end = read + width; read < end; read++) to[write++] = from[read];
+/** The rows of `width` components that `order` lists. */
+export function pickRows<T extends Components>(array: T, width: number, order: Uint32Array): T {
+  const picked = new (arrayTypeOf(array))(order.length * width) as T;
+  // Copying a large array in to pick a little of it would make a mesh of many parts quadratic.
+  if (picked.length * 64 < array.length) {
+    for (let i = 0; i < picked.length; i++) picked[i] = array[order[Math.floor(i / width)] * width + (i % width)];
+    return picked;
   }
+  const size = width * array.BYTES_PER_ELEMENT;
+  const space = workspace();
+  const address = space.reserve(picked.byteLength);
+  space.loops.copyRows(space.put(array), size, address, size, size, order.length, space.put(order));
+  return space.take(address, picked);
 }
 
-/** Elements as raw integers, `width` to each. */
-export interface Rows {
-  words: Components;
-  width: number;
-}
-
-/** A view for copying and comparing. Nearly all data fits 32-bit words, which keeps the hot loops to one array type. */
-export function rowsOf({ array, type }: Accessor): Rows {
-  const size = WIDTHS[type] * array.BYTES_PER_ELEMENT;
-  if (size % 4 !== 0 || array.byteOffset % 4 !== 0) return { words: array, width: WIDTHS[type] };
-  return { words: new Uint32Array(array.buffer, array.byteOffset, array.byteLength / 4), width: size / 4 };
+/** Elements of `size` bytes, moved from one spacing to another. Gaps are zero. */
+export function restride(
+  bytes: Uint8Array,
+  size: number,
+  count: number,
+  fromStride: number,
+  toStride: number,
+): Uint8Array {
+  const space = workspace();
+  const address = space.zeros(count * toStride);
+  const from = space.put(bytes.subarray(0, count * fromStride));
+  space.loops.copyRows(from, fromStride, address, toStride, size, count, 0);
+  return space.take(address, new Uint8Array(count * toStride));
 }
 
 /** 0, 1, 2 and so on. */

@@ -1,6 +1,7 @@
 import { type Accessor, floatsOf, rangeOf } from './accessor.ts';
 import { INSTANCING } from './gltf/extensions.ts';
 import type { Mesh, Node, Skin } from './gltf/schema.ts';
+import { workspace } from './kernel.ts';
 import { compose, IDENTITY, type Matrix, multiply } from './matrix.ts';
 import type { Model } from './model.ts';
 import { sceneNodes, worldTransforms } from './transforms.ts';
@@ -80,39 +81,30 @@ function instancesOf({ accessors }: Model, node: Node): Matrix[] {
   );
 }
 
-function jointMatrices({ accessors }: Model, { joints, inverseBindMatrices }: Skin, worlds: Matrix[]): Float64Array {
+function jointMatrices({ accessors }: Model, { joints, inverseBindMatrices }: Skin, worlds: Matrix[]): Float32Array {
   const binds = accessors[inverseBindMatrices ?? -1]?.array;
   const bindOf = (joint: number) => (binds ? [...binds.subarray(joint * 16, joint * 16 + 16)] : IDENTITY);
-  return Float64Array.from(joints.flatMap((node, joint) => multiply(worlds[node], bindOf(joint))));
+  return Float32Array.from(joints.flatMap((node, joint) => multiply(worlds[node], bindOf(joint))));
 }
 
-function includeSkinned(bounds: Bounds, { accessors }: Model, mesh: Mesh, matrices: Float64Array): void {
+function includeSkinned(bounds: Bounds, { accessors }: Model, mesh: Mesh, matrices: Float32Array): void {
   for (const { attributes } of mesh.primitives) {
     if (attributes.POSITION === undefined) continue;
-    const positions = floatsOf(accessors[attributes.POSITION]);
-    const posed = new Float32Array(positions.length);
+    const put = (name: string) => space.put(floatsOf(accessors[attributes[name]]));
+    const { length } = accessors[attributes.POSITION].array;
+    const space = workspace();
+    const [posed, positions, joints] = [space.zeros(length * 4), put('POSITION'), space.put(matrices)];
     for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
-      const [joints, weights] = ['JOINTS', 'WEIGHTS'].map((name) => floatsOf(accessors[attributes[`${name}_${set}`]]));
-      addInfluences(posed, positions, joints, weights, matrices);
+      space.loops.addSkinned(
+        posed,
+        positions,
+        put(`JOINTS_${set}`),
+        put(`WEIGHTS_${set}`),
+        length / 3,
+        joints,
+        matrices.length / 16,
+      );
     }
-    includeBox(bounds, rangeOf(posed, 3), IDENTITY);
-  }
-}
-
-function addInfluences(
-  posed: Float32Array,
-  positions: Float32Array,
-  joints: Float32Array,
-  weights: Float32Array,
-  m: Float64Array,
-): void {
-  for (let influence = 0; influence < weights.length; influence++) {
-    const weight = weights[influence];
-    if (weight === 0) continue;
-    const at = (influence >> 2) * 3;
-    for (let axis = 0, row = joints[influence] * 16; axis < 3; axis++, row++) {
-      const moved = m[row] * positions[at] + m[row + 4] * positions[at + 1] + m[row + 8] * positions[at + 2];
-      posed[at + axis] += weight * (moved + m[row + 12]);
-    }
+    includeBox(bounds, rangeOf(space.take(posed, new Float32Array(length)), 3), IDENTITY);
   }
 }

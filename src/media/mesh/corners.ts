@@ -1,4 +1,4 @@
-import { type Accessor, countOf, gather, rowsOf } from './accessor.ts';
+import { type Accessor, countOf, gather, pickRows } from './accessor.ts';
 import { type Attributes, type Geometry, mapValues, renumber } from './geometry.ts';
 import { vertexNormals } from './normals.ts';
 import { firstEqualRows, lookUp } from './weld.ts';
@@ -20,13 +20,13 @@ export interface CornerMesh {
 
 /** Makes equal values share an index, so that corners which are alike become one vertex. */
 export function cornerAttribute(values: Accessor, indices: Uint32Array): CornerAttribute {
-  return { values, indices: lookUp(firstEqualRows([rowsOf(values)], countOf(values)), indices) };
+  return { values, indices: lookUp(firstEqualRows([values.array], countOf(values)), indices) };
 }
 
 /** The geometry that draws these corners, with one vertex for each distinct combination of values. */
 export function geometryOfCorners(mesh: CornerMesh, mode: number, corners: Uint32Array): Geometry {
   const columns = [mesh.points, ...Object.values(mesh.cornerAttributes).map(({ indices }) => indices)];
-  const rows = columns.map((column) => ({ words: lookUp(column, corners), width: 1 }));
+  const rows = columns.map((column) => lookUp(column, corners));
   const { order, indices } = renumber(firstEqualRows(rows, corners.length), corners.length);
   const firstCorners = lookUp(corners, order);
   const points = lookUp(mesh.points, firstCorners);
@@ -49,9 +49,8 @@ export function smoothNormals(
   groups: Uint32Array,
   triangleCorners: Uint32Array,
 ): CornerAttribute {
-  const rows = [points, groups].map((words) => ({ words, width: 1 }));
-  const { order, indices } = renumber(firstEqualRows(rows, points.length), points.length);
-  const split = gather({ array: positions, type: 'VEC3' }, lookUp(points, order)).array as Float32Array;
+  const { order, indices } = renumber(firstEqualRows([points, groups], points.length), points.length);
+  const split = pickRows(positions, 3, lookUp(points, order));
   return cornerAttribute({ array: vertexNormals(split, lookUp(indices, triangleCorners)), type: 'VEC3' }, indices);
 }
 

@@ -1,5 +1,6 @@
 import { type Accessor, countOf, gather, sequence } from './accessor.ts';
 import { Mode, type Primitive } from './gltf/schema.ts';
+import { workspace } from './kernel.ts';
 import { addAccessor, type Model } from './model.ts';
 
 export type Attributes = Record<string, Accessor>;
@@ -69,17 +70,9 @@ export function compact(geometry: Geometry): Geometry {
 
 /** Numbers vertices in order of first use. `order` gives each one's old number. */
 export function renumber(old: Uint32Array, vertexCount: number): { order: Uint32Array; indices: Uint32Array } {
-  const numberPlusOne = new Uint32Array(vertexCount);
-  const order = new Uint32Array(Math.min(vertexCount, old.length));
-  const indices = new Uint32Array(old.length);
-  let used = 0;
-  for (let i = 0; i < old.length; i++) {
-    const vertex = old[i];
-    if (numberPlusOne[vertex] === 0) {
-      order[used++] = vertex;
-      numberPlusOne[vertex] = used;
-    }
-    indices[i] = numberPlusOne[vertex] - 1;
-  }
-  return { order: order.subarray(0, used), indices };
+  const space = workspace();
+  const indices = space.put(old);
+  const order = space.reserve(old.length * 4);
+  const used = space.loops.renumber(indices, old.length, space.zeros(vertexCount * 4), order);
+  return { order: space.take(order, new Uint32Array(used)), indices: space.take(indices, new Uint32Array(old.length)) };
 }

@@ -2,7 +2,9 @@ import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { floatsOf } from './accessor.ts';
 import { compact, type Geometry } from './geometry.ts';
 import { Mode } from './gltf/schema.ts';
+import { workspace } from './kernel.ts';
 import { sortForOverdraw } from './overdraw.ts';
+import { lookUp } from './weld.ts';
 
 await MeshoptEncoder.ready;
 
@@ -17,12 +19,13 @@ export function optimize(geometry: Geometry, goal: OptimizeGoal = 'speed'): Geom
 /** The triangles in drawing order, with the vertices' numbers unchanged. */
 export function optimizedIndices(geometry: Geometry, goal: OptimizeGoal = 'speed'): Uint32Array {
   if (geometry.mode !== Mode.triangles || geometry.indices.length === 0) return geometry.indices;
-  const indices = geometry.indices.slice();
+  const renumbered = geometry.indices.slice();
   // The library renumbers the vertices as well, which has to be undone.
-  const [newNumbers, used] = MeshoptEncoder.reorderMesh(indices, true, goal === 'size');
-  const oldNumbers = new Uint32Array(used);
-  for (let old = 0; old < newNumbers.length; old++) if (newNumbers[old] < used) oldNumbers[newNumbers[old]] = old;
-  for (let i = 0; i < indices.length; i++) indices[i] = oldNumbers[indices[i]];
+  const [newNumbers, used] = MeshoptEncoder.reorderMesh(renumbered, true, goal === 'size');
+  const space = workspace();
+  const oldNumbers = space.reserve(used * 4);
+  space.loops.invertTable(space.put(newNumbers), newNumbers.length, oldNumbers, used);
+  const indices = lookUp(space.take(oldNumbers, new Uint32Array(used)), renumbered);
   const { POSITION } = geometry.attributes;
   return goal === 'speed' && POSITION ? sortForOverdraw(indices, floatsOf(POSITION)) : indices;
 }

@@ -1,5 +1,6 @@
 import { type Accessor, rangeOf } from './accessor.ts';
 import { type Attributes, type Geometry, mapValues } from './geometry.ts';
+import { workspace } from './kernel.ts';
 
 export interface QuantizeOptions {
   /** The longest side of the whole mesh, so that all its primitives share one grid and still meet. */
@@ -49,15 +50,10 @@ export function exponentFor(size: number, bits: number): number {
 export function snapToGrid(accessor: Accessor, exponent: number): Accessor {
   const source = accessor.array;
   if (!(source instanceof Float32Array && Math.abs(exponent) < 100)) return accessor;
-  const step = 2 ** exponent;
-  const scale = 2 ** -exponent;
-  const limit = 2 ** MANTISSA_BITS;
-  const array = new Float32Array(source.length);
-  for (let i = 0; i < source.length; i++) {
-    const steps = Math.floor(source[i] * scale + 0.5);
-    if (!(steps < limit && steps > -limit)) return accessor;
-    array[i] = steps * step;
-  }
+  const space = workspace();
+  const address = space.put(source);
+  if (!space.loops.snap(address, source.length, 2 ** exponent, 2 ** MANTISSA_BITS)) return accessor;
+  const array = space.take(address, new Float32Array(source.length));
   return { ...accessor, array, filter: { name: 'EXPONENTIAL', exponent } };
 }
 
@@ -83,20 +79,13 @@ function asFractions(accessor: Accessor): Accessor | undefined {
 /** Weights as bytes that add up to exactly 255. More than four influences need the precision they have. */
 function quantizeSkin({ JOINTS_0, WEIGHTS_0, WEIGHTS_1 }: Attributes): Attributes {
   if (!JOINTS_0 || !(WEIGHTS_0?.array instanceof Float32Array) || WEIGHTS_1) return {};
-  const source = WEIGHTS_0.array;
-  const weights = new Uint8Array(source.length);
-  const joints = rangeOf(JOINTS_0.array, 1).max[0] > 0xff ? JOINTS_0.array.slice() : new Uint8Array(JOINTS_0.array);
-  for (let at = 0; at < source.length; at += 4) {
-    const scale = 255 / (source[at] + source[at + 1] + source[at + 2] + source[at + 3]);
-    let left = 255;
-    let heaviest = at;
-    for (let i = at; i < at + 4; i++) {
-      weights[i] = source[i] * scale + 0.5;
-      left -= weights[i];
-      if (weights[i] > weights[heaviest]) heaviest = i;
-    }
-    weights[heaviest] += left;
-    for (let i = at; i < at + 4; i++) if (weights[i] === 0) joints[i] = 0;
-  }
+  const { length } = WEIGHTS_0.array;
+  const wide = rangeOf(JOINTS_0.array, 1).max[0] > 0xff;
+  const space = workspace();
+  const [weightsAt, jointsAt] = [space.reserve(length), space.put(new Uint16Array(JOINTS_0.array))];
+  space.loops.quantizeWeights(space.put(WEIGHTS_0.array), length, weightsAt, jointsAt);
+  const weights = space.take(weightsAt, new Uint8Array(length));
+  const kept = space.take(jointsAt, new Uint16Array(length));
+  const joints = wide ? kept : new Uint8Array(kept);
   return { JOINTS_0: { ...JOINTS_0, array: joints }, WEIGHTS_0: { ...WEIGHTS_0, array: weights, normalized: true } };
 }

@@ -1,5 +1,5 @@
 import { MeshoptTangents } from 'meshoptimizer/tangents';
-import { floatsOf, gather, rowsOf } from './accessor.ts';
+import { floatsOf, gather } from './accessor.ts';
 import { type Geometry, renumber, withVertices } from './geometry.ts';
 import { Mode } from './gltf/schema.ts';
 import { generateNormals } from './normals.ts';
@@ -32,7 +32,7 @@ export function generateTangents(source: Geometry, texCoord = 0): Geometry {
   // MikkTSpace has V running up the image and glTF has it running down, which flips the bitangent.
   for (let w = 3; w < array.length; w += 4) array[w] = array[w] < 0 ? 1 : -1;
   const perCorner = { array: normalizeVectors(array, 4), type: 'VEC4' } as const;
-  const equalCorners = firstEqualRows([{ words: indices, width: 1 }, rowsOf(perCorner)], indices.length);
+  const equalCorners = firstEqualRows([indices, perCorner.array], indices.length);
   const corners = renumber(equalCorners, indices.length);
   const result = withVertices(geometry, lookUp(indices, corners.order), corners.indices);
   result.attributes.TANGENT = gather(perCorner, corners.order);

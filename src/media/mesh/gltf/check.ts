@@ -1,12 +1,19 @@
 import { KilnError } from '../../../base/errors.ts';
 import { type Accessor, countOf } from '../accessor.ts';
+import { workspace } from '../kernel.ts';
 import type { Model } from '../model.ts';
 import { imagesOfTexture, textureSlots } from '../texture-roles.ts';
 import { descendantsOf, rootsOf } from '../transforms.ts';
 import { INSTANCING } from './extensions.ts';
 import type { Animation, Gltf, Primitive } from './schema.ts';
 
-const ATTRIBUTE_TYPES: Record<string, string> = { POSITION: 'VEC3', NORMAL: 'VEC3', TEXCOORD: 'VEC2' };
+const ATTRIBUTE_TYPES: Record<string, string> = {
+  POSITION: 'VEC3',
+  NORMAL: 'VEC3',
+  TEXCOORD: 'VEC2',
+  JOINTS: 'VEC4',
+  WEIGHTS: 'VEC4',
+};
 const TRACK_TYPES: Record<string, string> = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' };
 
 /** Refuses a model that later steps could not trust: a number that refers to nothing, sizes that disagree, a cycle. */
@@ -78,14 +85,9 @@ function checkPrimitive(primitive: Primitive, json: Gltf, accessors: Accessor[],
   const { array, type } = item(accessors, primitive.indices, 'accessor', owner);
   const unsigned = array instanceof Uint16Array || array instanceof Uint32Array || array instanceof Uint8Array;
   if (!unsigned || type !== 'SCALAR') throw new KilnError(`the indices of ${owner} are not unsigned integers`);
-  const largest = largestOf(array);
+  const space = workspace();
+  const largest = space.loops.largestWord(space.put(new Uint32Array(array)), array.length);
   if (largest >= (vertexCount ?? 0)) throw new KilnError(`${owner} uses vertex ${largest}, but has ${vertexCount}`);
-}
-
-function largestOf(indices: Uint8Array | Uint16Array | Uint32Array): number {
-  let largest = 0;
-  for (let i = 0; i < indices.length; i++) if (indices[i] > largest) largest = indices[i];
-  return largest;
 }
 
 function checkAnimation({ samplers, channels }: Animation, json: Gltf, accessors: Accessor[], owner: string): void {

@@ -1,7 +1,7 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { bytesOf } from '../../../base/bytes.ts';
-import { type Accessor, countOf, type Filter, floatsOf } from '../accessor.ts';
-import { copyStrided } from './read-accessor.ts';
+import { type Accessor, countOf, type Filter, floatsOf, restride } from '../accessor.ts';
+import { workspace } from '../kernel.ts';
 import type { Layout } from './view-writer.ts';
 
 await MeshoptEncoder.ready;
@@ -16,15 +16,15 @@ export function applyFilter(accessor: Accessor, filter: Filter, stride: number):
   const count = countOf(accessor);
   if (filter.name === 'EXPONENTIAL') return splitExponent(floats, filter.exponent);
   if (filter.name === 'QUATERNION') return MeshoptEncoder.encodeFilterQuat(floats, count, stride, filter.bits);
-  const vectors = accessor.type === 'VEC4' ? floats : new Float32Array(count * 4);
-  if (vectors !== floats) copyStrided(bytesOf(floats), 12, bytesOf(vectors), 16, 12, count);
+  const vectors =
+    accessor.type === 'VEC4' ? floats : new Float32Array(restride(bytesOf(floats), 12, count, 12, 16).buffer);
   return MeshoptEncoder.encodeFilterOct(vectors, count, stride, filter.bits);
 }
 
 /** The library's own encoder picks exponents itself, which would put neighbouring primitives on different grids. */
 function splitExponent(floats: Float32Array, exponent: number): Uint8Array {
-  const words = new Int32Array(floats.length);
-  const scale = 2 ** -exponent;
-  for (let i = 0; i < floats.length; i++) words[i] = ((floats[i] * scale) & 0xffffff) | (exponent << 24);
-  return bytesOf(words);
+  const space = workspace();
+  const address = space.put(floats);
+  space.loops.splitExponent(address, floats.length, 2 ** -exponent, exponent);
+  return space.take(address, new Uint8Array(floats.byteLength));
 }

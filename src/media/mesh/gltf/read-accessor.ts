@@ -1,6 +1,5 @@
-import { bytesOf } from '../../../base/bytes.ts';
 import { KilnError } from '../../../base/errors.ts';
-import { type Accessor, ARRAY_TYPES, type ComponentArrayType, type Components, WIDTHS } from '../accessor.ts';
+import { type Accessor, ARRAY_TYPES, type ComponentArrayType, type Components, restride, WIDTHS } from '../accessor.ts';
 import type { Allowance } from '../limits.ts';
 import type { StoredAccessor } from './schema.ts';
 
@@ -52,27 +51,7 @@ function readElements(
   if (stride === size && start % ArrayType.BYTES_PER_ELEMENT === 0) {
     return new ArrayType(bytes.buffer, start, count * width);
   }
-  const array = new ArrayType(count * width);
-  copyStrided(bytes.subarray(offset), stride, bytesOf(array), size, size, count);
-  return array;
-}
-
-/** Copies `count` elements of `size` bytes between two layouts. */
-export function copyStrided(
-  from: Uint8Array,
-  fromStride: number,
-  to: Uint8Array,
-  toStride: number,
-  size: number,
-  count: number,
-): void {
-  if (fromStride === size && toStride === size) {
-    to.set(from.subarray(0, size * count));
-    return;
-  }
-  for (let element = 0; element < count; element++) {
-    for (let i = 0; i < size; i++) to[element * toStride + i] = from[element * fromStride + i];
-  }
+  return new ArrayType(restride(bytes.subarray(offset), size, count, stride, size).buffer, 0, count * width);
 }
 
 function applySparse(

@@ -1,6 +1,5 @@
 import { alignUp, bytesOf } from '../../../base/bytes.ts';
-import { type Accessor, componentTypeOf, countOf, floatsOf, gather, rangeOf, WIDTHS } from '../accessor.ts';
-import { copyStrided } from './read-accessor.ts';
+import { type Accessor, componentTypeOf, countOf, floatsOf, gather, rangeOf, restride, WIDTHS } from '../accessor.ts';
 import type { StoredAccessor } from './schema.ts';
 import { INDEX_BUFFER, type Layout, VERTEX_BUFFER, type ViewWriter } from './view-writer.ts';
 
@@ -47,9 +46,7 @@ export function writeAccessor(source: Accessor, usage: Usage, views: ViewWriter,
     layout.filter = filter.name;
     bytes = meshopt.applyFilter(source, filter, stride);
   } else if (stride !== size) {
-    const padded = new Uint8Array(stored.count * stride);
-    copyStrided(bytes, size, padded, stride, size, stored.count);
-    bytes = padded;
+    bytes = restride(bytes, size, stored.count, size, stride);
   }
   return Object.assign(stored, views.append(usage.kind, layout, bytes));
 }

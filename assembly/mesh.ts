@@ -1,0 +1,151 @@
+// The loops that every vertex passes through. A build is over before a JavaScript engine has optimised them.
+
+function word(array: usize, index: u32): u32 {
+  return load<u32>(array + ((<usize>index) << 2));
+}
+
+function setWord(array: usize, index: u32, value: u32): void {
+  store<u32>(array + ((<usize>index) << 2), value);
+}
+
+function float(array: usize, index: u32): f32 {
+  return load<f32>(array + ((<usize>index) << 2));
+}
+
+/** Copies `count` rows of `size` bytes between two layouts. With `order`, row i is read from row `order[i]`. */
+export function copyRows(
+  from: usize,
+  fromStride: u32,
+  to: usize,
+  toStride: u32,
+  size: u32,
+  count: u32,
+  order: usize,
+): void {
+  for (let row: u32 = 0; row < count; row++, to += toStride) {
+    const source = from + <usize>(order ? word(order, row) : row) * fromStride;
+    let at: u32 = 0;
+    for (; at + 4 <= size; at += 4) store<u32>(to + at, load<u32>(source + at));
+    for (; at < size; at++) store<u8>(to + at, load<u8>(source + at));
+  }
+}
+
+/** For each row of `width` words, writes the number of the first equal row. `table` is `mask + 1` words of zeros. */
+export function findEqualRows(rows: usize, width: u32, count: u32, table: usize, mask: u32, first: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const start = row * width;
+    let hash: u32 = 0;
+    for (let i: u32 = 0; i < width; i++) {
+      hash = (hash ^ word(rows, start + i)) * 0x5bd1e995;
+      hash ^= hash >> 15;
+    }
+    let slot = hash & mask;
+    for (let probe: u32 = 1; word(table, slot) !== 0; probe++) {
+      const other = (word(table, slot) - 1) * width;
+      let same: u32 = 0;
+      while (same < width && word(rows, start + same) === word(rows, other + same)) same++;
+      if (same === width) break;
+      slot = (slot + probe) & mask;
+    }
+    if (word(table, slot) === 0) setWord(table, slot, row + 1);
+    setWord(first, row, word(table, slot) - 1);
+  }
+}
+
+/** Numbers vertices by first use, in place. `table` is a zero word per vertex. Returns how many `order` lists. */
+export function renumber(indices: usize, count: u32, table: usize, order: usize): u32 {
+  let used: u32 = 0;
+  for (let i: u32 = 0; i < count; i++) {
+    const vertex = word(indices, i);
+    if (word(table, vertex) === 0) {
+      setWord(order, used++, vertex);
+      setWord(table, vertex, used);
+    }
+    setWord(indices, i, word(table, vertex) - 1);
+  }
+  return used;
+}
+
+/** Sets `inverse[table[i]]` to i, where that lies below `limit`. */
+export function invertTable(table: usize, count: u32, inverse: usize, limit: u32): void {
+  for (let i: u32 = 0; i < count; i++) if (word(table, i) < limit) setWord(inverse, word(table, i), i);
+}
+
+export function largestWord(words: usize, count: u32): f64 {
+  let largest: u32 = 0;
+  for (let i: u32 = 0; i < count; i++) largest = max(largest, word(words, i));
+  return <f64>largest;
+}
+
+/** Writes the least of each of `width` components, then the greatest of each. */
+export function findRange(floats: usize, count: u32, width: u32, range: usize): void {
+  for (let component: u32 = 0; component < width; component++) {
+    let least: f32 = count > 0 ? float(floats, component) : 0;
+    let greatest = least;
+    for (let i = component; i < count; i += width) {
+      const value = float(floats, i);
+      if (value < least) least = value;
+      if (value > greatest) greatest = value;
+    }
+    store<f32>(range + (component << 2), least);
+    store<f32>(range + ((width + component) << 2), greatest);
+  }
+}
+
+/** Rounds floats to multiples of `step`, in place. Fails if one is `limit` steps or more from zero. */
+export function snap(floats: usize, count: u32, step: f32, limit: f32): bool {
+  const scale: f32 = 1 / step;
+  for (let i: u32 = 0; i < count; i++) {
+    const steps = nearest<f32>(float(floats, i) * scale);
+    if (!(abs<f32>(steps) < limit)) return false;
+    store<f32>(floats + ((<usize>i) << 2), steps * step + 0);
+  }
+  return true;
+}
+
+/** Rewrites multiples of 2^exponent as a 24-bit mantissa under an 8-bit exponent. `scale` is 2^-exponent. */
+export function splitExponent(floats: usize, count: u32, scale: f32, exponent: i32): void {
+  for (let i: u32 = 0; i < count; i++)
+    setWord(floats, i, (<i32>(float(floats, i) * scale) & 0xffffff) | (exponent << 24));
+}
+
+/** Writes each four weights as bytes that add up to 255, and zeroes the 16-bit joints left with no weight. */
+export function quantizeWeights(floats: usize, count: u32, weights: usize, joints: usize): void {
+  for (let at: u32 = 0; at < count; at += 4) {
+    const sum = float(floats, at) + float(floats, at + 1) + float(floats, at + 2) + float(floats, at + 3);
+    let left = 255;
+    let heaviest = at;
+    for (let i = at; i < at + 4; i++) {
+      const weight = <u8>((float(floats, i) * 255) / sum + 0.5);
+      store<u8>(weights + i, weight);
+      left -= weight;
+      if (weight > load<u8>(weights + heaviest)) heaviest = i;
+    }
+    store<u8>(weights + heaviest, load<u8>(weights + heaviest) + left);
+    for (let i = at; i < at + 4; i++) if (load<u8>(weights + i) === 0) store<u16>(joints + (i << 1), 0);
+  }
+}
+
+/** Adds to `posed` each position as its four joints move it. Joint numbers are floats too. */
+export function addSkinned(
+  posed: usize,
+  positions: usize,
+  joints: usize,
+  weights: usize,
+  count: u32,
+  matrices: usize,
+  jointCount: u32,
+): void {
+  for (let influence: u32 = 0; influence < count * 4; influence++) {
+    const weight = float(weights, influence);
+    const joint = <u32>float(joints, influence);
+    if (weight === 0 || joint >= jointCount) continue;
+    const at = (influence >> 2) * 3;
+    for (let axis: u32 = 0; axis < 3; axis++) {
+      const row = joint * 16 + axis;
+      let moved = float(matrices, row + 12);
+      for (let from: u32 = 0; from < 3; from++) moved += float(matrices, row + from * 4) * float(positions, at + from);
+      store<f32>(posed + ((<usize>(at + axis)) << 2), float(posed, at + axis) + weight * moved);
+    }
+  }
+}
