@@ -4,7 +4,7 @@ import type { Track } from '../animation/track.ts';
 import type { Animation } from '../gltf/schema.ts';
 import type { Pose } from '../matrix.ts';
 import { type Model, sharingAccessors } from '../model.ts';
-import { type Curve, readCurve, TICKS_PER_SECOND } from './curve.ts';
+import { type Curve, knotsOf, readCurves, TICKS_PER_SECOND } from './curve.ts';
 import type { BlendShape } from './deformers.ts';
 import { type FbxDocument, type FbxObject, inputsOf, numberProperty } from './document.ts';
 import { atRest, type Poser, type PoseSource } from './pose.ts';
@@ -61,14 +61,7 @@ function hasKeys(record: FbxRecord): boolean {
 }
 
 function readTake(stack: FbxObject, layer: FbxObject): { findCurves: FindCurves; start: number; end: number } {
-  const curvesByGroup = new Map<FbxObject, (Curve | undefined)[]>();
-  for (const group of inputsOf(layer, 'AnimationCurveNode')) {
-    const curves: (Curve | undefined)[] = [];
-    for (const { object, property = '' } of group.inputs.filter((input) => input.object.kind === 'AnimationCurve')) {
-      curves[Math.max(0, ['d|X', 'd|Y', 'd|Z'].indexOf(property))] = readCurve(object.record);
-    }
-    curvesByGroup.set(group, curves);
-  }
+  const curvesByGroup = new Map(inputsOf(layer, 'AnimationCurveNode').map((group) => [group, readCurves(group)]));
   const findCurves: FindCurves = (object, name) => {
     const input = object.inputs.find((each) => each.property === name && curvesByGroup.has(each.object));
     return (input && curvesByGroup.get(input.object)) ?? [];
@@ -79,10 +72,6 @@ function readTake(stack: FbxObject, layer: FbxObject): { findCurves: FindCurves;
   if (end > start) return { findCurves, start, end };
   const knots = knotsOf([...curvesByGroup.values()].flat());
   return { findCurves, start: knots[0], end: knots[knots.length - 1] };
-}
-
-function knotsOf(curves: (Curve | undefined)[]): number[] {
-  return [...new Set(curves.flatMap((curve) => curve?.knots ?? []))].sort((a, b) => a - b);
 }
 
 function sampleNode(

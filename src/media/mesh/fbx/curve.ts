@@ -1,4 +1,5 @@
 import { KilnError } from '../../../base/errors.ts';
+import type { FbxObject } from './document.ts';
 import { type FbxRecord, numbersOf } from './record.ts';
 
 export const TICKS_PER_SECOND = 46_186_158_000;
@@ -13,8 +14,21 @@ export interface Curve {
   valueAt(time: number): number;
 }
 
+/** The curves of an `AnimationCurveNode`, by component. */
+export function readCurves({ inputs }: FbxObject): (Curve | undefined)[] {
+  const curves: (Curve | undefined)[] = [];
+  for (const { object, property = '' } of inputs.filter((input) => input.object.kind === 'AnimationCurve')) {
+    curves[Math.max(0, ['d|X', 'd|Y', 'd|Z'].indexOf(property))] = readCurve(object.record);
+  }
+  return curves;
+}
+
+export function knotsOf(curves: (Curve | undefined)[]): number[] {
+  return [...new Set(curves.flatMap((curve) => curve?.knots ?? []))].sort((a, b) => a - b);
+}
+
 /** One animated number: held, linear or Bézier from each key to the next. Nothing for a curve without keys. */
-export function readCurve(record: FbxRecord): Curve | undefined {
+function readCurve(record: FbxRecord): Curve | undefined {
   const times = Array.from(numbersOf(record, 'KeyTime'), (ticks) => ticks / TICKS_PER_SECOND);
   const values = Array.from(numbersOf(record, 'KeyValueFloat'));
   if (times.length === 0) return undefined;

@@ -101,11 +101,17 @@ export function readBlendShapes(
     if (!record) return [];
     if (stages.length > 1) warn(`blend shape "${channel.name}" has in-between shapes; only its final shape is kept`);
     const points = numbersOf(record, 'Indexes');
+    // Blender masks a shape with a percentage for each point, in the field meant for those of in-between shapes.
+    const fullWeights = numbersOf(channel.record, 'FullWeights');
+    const mask = stages.length === 1 && points.length > 1 && fullWeights.length === points.length ? fullWeights : [];
     const spread = (field: string, matrix: Matrix) => {
       allow(pointCount * 12);
       const moves = transformVectors(matrix, numbersOf(record, field), 0);
       const array = new Float32Array(pointCount * 3);
-      for (let i = 0; i < points.length * 3; i++) array[points[Math.floor(i / 3)] * 3 + (i % 3)] = moves[i] || 0;
+      for (let i = 0; i < points.length * 3; i++) {
+        const entry = Math.floor(i / 3);
+        array[points[entry] * 3 + (i % 3)] = moves[i] * ((mask[entry] ?? 100) / 100) || 0;
+      }
       return { array, type: 'VEC3', sparse: true } as const;
     };
     const target = { POSITION: spread('Vertices', transform), NORMAL: spread('Normals', normalMatrix(transform)) };

@@ -54,7 +54,8 @@ export async function writeGlb(model: Model, compression: Compression = { method
   json.animations &&= json.animations.map((animation) => writeAnimation(animation, use));
   for (const number of model.pinned?.accessors ?? []) {
     const written = [...numbersByKind.values()].some((numbers) => numbers[number] === number);
-    if (!written) use(number, { kind: `pinned ${number}`, bounded: true });
+    if (!written)
+      use(number, { kind: `pinned ${number}`, bounded: model.accessors[number].array instanceof Float32Array });
   }
   json.images &&= json.images.map((image, number) =>
     image.uri === undefined ? { ...image, bufferView: views.add(model.images[number].bytes as Uint8Array) } : image,
