@@ -1,5 +1,5 @@
 // BC4, which is also BC3's alpha and each half of BC5: two 8-bit ends and sixteen 3-bit indices.
-import { all, allInts, select, vectors } from './lanes';
+import { all, allInts, vectors } from './lanes';
 import { Line, packIndices, roundChannel } from './line';
 import { ALPHA, loadTilesFrom, readChannel } from './pixels';
 import { chooseRampIndices, fitRamp, samples } from './ramp';
@@ -20,10 +20,8 @@ export function encodeBc4(tiles: i32, channel: i32, half: i32): void {
 
     const low = line.low.code.at(ALPHA);
     const high = line.high.code.at(ALPHA);
-    // Equal ends select the format's other mode, in which codes 6 and 7 mean 0 and 255.
-    const codeMask = select(i32x4.eq(low, high), allInts(0), allInts(7));
     for (let pixel = 0; pixel < 16; pixel++) {
-      indices.set(pixel, v128.and(i8x16.swizzle(CODE_OF_INDEX, indices.at(pixel)), codeMask));
+      indices.set(pixel, v128.and(i8x16.swizzle(CODE_OF_INDEX, indices.at(pixel)), allInts(7)));
     }
     const front = packIndices(indices, 0, 8, 3);
     const back = packIndices(indices, 8, 8, 3);

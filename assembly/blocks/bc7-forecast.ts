@@ -7,6 +7,8 @@ export enum Attempt {
   Mode5,
   Mode4FineRamp,
   Mode4FineLine,
+  /** The forecast misses pixels that happen to lie on four even steps, as in drawn art. */
+  Mode5AfterAll,
   Mode1,
   Mode7,
 }

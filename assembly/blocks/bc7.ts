@@ -21,6 +21,7 @@ import { encodedAt, MAX_BLOCKS, tileAt } from './tiles';
 // Squared errors of a whole block. 96 is about 1.4 levels a channel.
 const GOOD_ENOUGH_FOR_MODE_6 = 96;
 const GOOD_ENOUGH_FOR_ONE_LINE = 256;
+const GOOD_ENOUGH_FOR_MODE_4 = 1024;
 /** A ramp is tried if it is forecast to leave less than this share of the error. */
 const PROMISING: f32 = 0.8;
 
@@ -58,10 +59,18 @@ function encodeMode6(first: i32, count: i32): void {
     const tile = first + lane;
     errors[tile] = laneOf(error, lane);
     if (f32(forecast.lane(ERROR, lane)) < f32(errors[tile]) * PROMISING) {
-      enqueue(forecast.lane(ATTEMPT, lane), tile, forecast.lane(CHANNEL, lane));
+      const attempt: Attempt = forecast.lane(ATTEMPT, lane);
+      enqueue(attempt, tile, forecast.lane(CHANNEL, lane));
+      if (attempt !== Attempt.Mode5) enqueue(Attempt.Mode5AfterAll, tile, forecast.lane(CHANNEL, lane));
     }
     enqueue(laneOf(opaque, lane) ? Attempt.Mode1 : Attempt.Mode7, tile, laneOf(divisions, lane));
   }
+}
+
+/** The error at which a block has no need of an attempt. */
+function goodEnoughToSkip(attempt: Attempt): i32 {
+  if (attempt === Attempt.Mode5AfterAll) return GOOD_ENOUGH_FOR_MODE_4;
+  return attempt < Attempt.Mode1 ? GOOD_ENOUGH_FOR_MODE_6 : GOOD_ENOUGH_FOR_ONE_LINE;
 }
 
 /** Takes from a queue the blocks that an earlier attempt has mended, fills its last four, and returns its length. */
@@ -80,6 +89,7 @@ function prune(attempt: Attempt, goodEnough: i32): i32 {
 function encodeAttempt(attempt: Attempt, choices: v128): v128 {
   switch (attempt) {
     case Attempt.Mode5:
+    case Attempt.Mode5AfterAll:
       return encodeLineAndRamp(MODE_5, 2, 2, choices);
     case Attempt.Mode4FineRamp:
       return encodeLineAndRamp(MODE_4, 2, 3, choices);
@@ -117,7 +127,7 @@ function retryFour(attempt: Attempt, entries: usize): void {
 export function encodeBc7(tiles: i32): void {
   for (let first = 0; first < tiles; first += 4) encodeMode6(first, min(4, tiles - first));
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const length = prune(attempt, attempt < Attempt.Mode1 ? GOOD_ENOUGH_FOR_MODE_6 : GOOD_ENOUGH_FOR_ONE_LINE);
+    const length = prune(attempt, goodEnoughToSkip(attempt));
     for (let index = 0; index < length; index += 4) retryFour(attempt, entryAt(attempt, index));
   }
 }

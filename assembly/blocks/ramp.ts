@@ -6,7 +6,7 @@ import { ALPHA } from './pixels';
 /** The channel of each pixel, as i32. A ramp's ends are kept in the alpha of a line. */
 export const samples = vectors(16);
 
-/** Sets the ideal ends for indices from 0 to `top`, as `fitLine` does. */
+/** Sets the ideal ends for indices from 0 to `top`, as `fitLine` does. The high end is always above the low one. */
 export function fitRamp(top: v128): void {
   let least = samples.at(0);
   let most = least;
@@ -32,8 +32,13 @@ export function fitRamp(top: v128): void {
   const low = add(toFloat(least), sub(mul(sampleSum, all(1.0 / 16)), mul(slope, meanIndex)));
   const high = add(low, mul(slope, top));
   // Clear must stay clear and opaque must stay opaque, even at a little more error.
-  idealLow.set(ALPHA, select(i32x4.eq(least, allInts(0)), all(0), clamp(low, all(0), all(255))));
-  idealHigh.set(ALPHA, select(i32x4.eq(most, allInts(255)), all(255), clamp(high, all(0), all(255))));
+  const pinnedLow = select(i32x4.eq(least, allInts(0)), all(0), clamp(low, all(0), all(255)));
+  const pinnedHigh = select(i32x4.eq(most, allInts(255)), all(255), clamp(high, all(0), all(255)));
+  // A range with no more values than there are indices is held exactly, one index to a value.
+  const narrow = f32x4.le(toFloat(i32x4.sub(most, least)), top);
+  const narrowLow = f32x4.pmin(toFloat(least), sub(all(255), top));
+  idealLow.set(ALPHA, select(narrow, narrowLow, pinnedLow));
+  idealHigh.set(ALPHA, select(narrow, add(narrowLow, top), pinnedHigh));
 }
 
 export function chooseRampIndices(line: Line, top: v128, indices: Vectors): void {

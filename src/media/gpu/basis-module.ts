@@ -14,12 +14,10 @@ export interface BasisEncoder {
   setNoEndpointRDO(off: boolean): void;
   setPackUASTCFlags(flags: number): void;
   setASTCOrXUASTCLDREffortLevel(level: number): void;
-  setXUASTCLDRSelectCompressor(compressor: number): void;
+  setLDRChannelWeights(red: number, green: number, blue: number, alpha: number): void;
   setXUASTCLDRDeblockingMode(mode: number): void;
   setDDSFormat(name: string): void;
-  setDDSBC7Encoder(encoder: number): void;
   setDDSBC7FLevel(level: number): void;
-  setDDSBC7EScalarLevel(level: number): void;
   encode(into: Uint8Array): number;
   encodeToDDS(into: Uint8Array): number;
   delete(): void;
@@ -31,8 +29,6 @@ export interface BasisFile {
     number
   >;
   getImageLevelDesc(image: number, level: number): Record<`${'rgb' | 'alpha'}File${'Ofs' | 'Len'}`, number>;
-  startTranscoding(): number;
-  transcodeImage(into: Uint8Array, image: number, level: number, format: number, unused: 0, alphaOnly: 0): number;
   close(): void;
   delete(): void;
 }

@@ -1,14 +1,16 @@
-import type { Image8 } from '../image/image.ts';
+import { type Image8, pixelWords } from '../image/image.ts';
 
 /** `cutout` means that every pixel is either clear or opaque. */
 export type AlphaKind = 'opaque' | 'cutout' | 'blended';
 
 export function alphaKindOf(images: Image8[]): AlphaKind {
   let kind: AlphaKind = 'opaque';
-  for (const { data } of images) {
-    for (let at = 3; at < data.length; at += 4) {
-      if (data[at] === 255) continue;
-      if (data[at] !== 0) return 'blended';
+  for (const image of images) {
+    const pixels = pixelWords(image);
+    for (let at = 0; at < pixels.length; at++) {
+      const alpha = pixels[at] >>> 24;
+      if (alpha === 255) continue;
+      if (alpha !== 0) return 'blended';
       kind = 'cutout';
     }
   }

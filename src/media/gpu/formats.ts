@@ -29,7 +29,8 @@ export type NativeFormat = 'bc1' | 'bc1a' | 'bc3' | 'bc4' | 'bc5' | 'bc7' | 'etc
 
 /** Formats whose blocks are independent, so that an image can be encoded in strips. */
 export type BlockFormat = NativeFormat | AstcFormat | 'uastc';
-export type GpuFormat = BlockFormat | 'etc1s';
+/** `rgba8` is not compressed. It serves cube maps and arrays, which no plain image file can hold. */
+export type GpuFormat = BlockFormat | 'etc1s' | 'rgba8';
 
 export interface Block extends Size {
   bytes: number;
@@ -59,11 +60,8 @@ export function astcIndex(format: AstcFormat): number {
   return ASTC_BLOCK_SIZES.findIndex((size) => format === `astc-${size}`);
 }
 
-export function isNative(format: GpuFormat): format is NativeFormat {
-  return !isAstc(format) && format !== 'uastc' && format !== 'etc1s';
-}
-
 export function blockOf(format: GpuFormat): Block {
+  if (format === 'rgba8') return { width: 1, height: 1, bytes: 4 };
   if (isAstc(format)) {
     const [width, height] = ASTC_BLOCK_SIZES[astcIndex(format)].split('x').map(Number);
     return { width, height, bytes: 16 };

@@ -7,8 +7,9 @@ const LEVEL_INDEX_BYTES = 24;
 const SCHEME = { none: 0, basisLz: 1, zstd: 2 };
 const ALPHA_CHANNEL = 15;
 const LINEAR_QUALIFIER = 0x10;
+const VK_RGBA8_SRGB = 43;
 
-/** A format in Khronos's numbers. Its sRGB twin is the next `vkFormat`; its channels share a block equally. */
+/** A format in Khronos's numbers. Its channels share a block equally. */
 interface Description {
   vkFormat: number;
   model: number;
@@ -30,7 +31,15 @@ function describe({ format, alpha }: EncodedTexture): Description {
   if (isAstc(format)) return { vkFormat: 157 + 2 * astcIndex(format), model: 162, channels: [0] };
   if (format === 'uastc') return { vkFormat: 0, model: 166, channels: [alpha ? 3 : 0] };
   if (format === 'etc1s') return { vkFormat: 0, model: 163, channels: alpha ? [0, ALPHA_CHANNEL] : [0] };
+  if (format === 'rgba8') return { vkFormat: 37, model: 1, channels: [0, 1, 2, ALPHA_CHANNEL] };
   return NATIVE[format];
+}
+
+/** Basis formats have none. A block format's sRGB twin is the next number. */
+function vkFormatOf(texture: EncodedTexture): number {
+  const { vkFormat } = describe(texture);
+  if (vkFormat === 0 || !texture.srgb) return vkFormat;
+  return texture.format === 'rgba8' ? VK_RGBA8_SRGB : vkFormat + 1;
 }
 
 function dataFormatDescriptor(texture: EncodedTexture): Uint8Array {
@@ -58,7 +67,10 @@ function dataFormatDescriptor(texture: EncodedTexture): Uint8Array {
   for (const [index, channel] of channels.entries()) {
     out.u16(index * channelBits).u8(channelBits - 1);
     out.u8(texture.srgb && channel === ALPHA_CHANNEL ? channel | LINEAR_QUALIFIER : channel);
-    out.u32(0).u32(0).u32(0xffffffff); // position, lower and upper bound
+    out
+      .u32(0)
+      .u32(0)
+      .u32(texture.format === 'rgba8' ? 0xff : 0xffffffff); // position, lower and upper bound
   }
   return out.finish();
 }
@@ -73,7 +85,6 @@ const totalBytes = (parts: Uint8Array[]) => parts.reduce((sum, part) => sum + pa
 /** Writes a KTX2 file. `zstdLevels`, if given, are stored instead of the levels: one frame for all of a level's images. */
 export function writeKtx2(texture: EncodedTexture, zstdLevels?: Uint8Array[]): Uint8Array {
   const { levels, shape, globalData } = texture;
-  const { vkFormat } = describe(texture);
   const scheme = globalData ? SCHEME.basisLz : zstdLevels ? SCHEME.zstd : SCHEME.none;
   const stored = zstdLevels?.map((frame) => [frame]) ?? levels;
   const alignment = scheme === SCHEME.none ? blockOf(texture.format).bytes : 1;
@@ -86,7 +97,7 @@ export function writeKtx2(texture: EncodedTexture, zstdLevels?: Uint8Array[]): U
   const levelsAt = alignUp(globalDataAt + (globalData?.length ?? 0), alignment);
 
   const out = new ByteWriter('little', levelsAt + totalBytes(stored.flat())).bytes(IDENTIFIER);
-  out.u32(vkFormat && texture.srgb ? vkFormat + 1 : vkFormat).u32(1); // type size
+  out.u32(vkFormatOf(texture)).u32(1); // type size
   out.u32(texture.width).u32(texture.height).u32(0); // depth
   out.u32(shape === 'array' ? levels[0].length : 0).u32(shape === 'cube' ? 6 : 1);
   out.u32(levels.length).u32(scheme);

@@ -1,11 +1,13 @@
 import { alignUp } from '../../base/bytes.ts';
 import { toImage8 } from '../../media/image/image.ts';
+import type { Role } from '../../media/image/light.ts';
 import type { Context } from '../../plugin/plugin.ts';
 import { isDelicate } from './convert.ts';
 import { type EncodedTexture, type TextureFile, type TextureMeta, textureFile } from './files.ts';
 import { compressTexture } from './gpu.ts';
 import { compressionsOf } from './gpu-settings.ts';
 import { type Conversion, loadPixels, makeLevels } from './prepare.ts';
+import type { TextureSettings } from './settings.ts';
 
 const BLOCK_SIDE = 4;
 
@@ -15,24 +17,28 @@ function mayBeRefused({ settings, variants }: Conversion): boolean {
   return becomesBc && variants.some(({ width, height }) => width % BLOCK_SIDE !== 0 || height % BLOCK_SIDE !== 0);
 }
 
+/** The settings that a texture is compressed with. Under `spare`, data and normals get the more exact formats. */
+export function settingsForRole(settings: TextureSettings, role: Role): TextureSettings {
+  return {
+    ...settings,
+    // The pixels of a block share its colours, so the black under clear ones would leak out.
+    alpha_bleed: true,
+    ...(settings.spare && role !== 'color' && { basisu_format: 'uastc', astc_block_size: '4x4' }),
+  };
+}
+
 /** Makes a texture's GPU files, or nothing if it is to be spared. */
 export async function compress(
   conversion: Conversion,
   context: Pick<Context, 'step' | 'warn'>,
 ): Promise<Pick<EncodedTexture, 'files' | 'meta'> | undefined> {
-  const { spare, reader, astc_block_size } = conversion.settings;
+  const { spare, reader } = conversion.settings;
   if (spare && reader !== 'gltf' && mayBeRefused(conversion)) return undefined;
   const pixels = await loadPixels(conversion);
   if (spare && isDelicate(conversion, pixels)) return undefined;
 
   const { role } = pixels;
-  const settings = {
-    ...conversion.settings,
-    // The pixels of a block share its colours, so the black under clear ones would leak out.
-    alpha_bleed: true,
-    ...(spare && role !== 'color' && { basisu_format: 'uastc' as const }),
-    astc_block_size: spare && role !== 'color' ? '4x4' : astc_block_size,
-  };
+  const settings = settingsForRole(conversion.settings, role);
   const files: TextureFile[] = [];
   let meta: TextureMeta | undefined;
   for (const variant of conversion.variants) {

@@ -6,13 +6,15 @@ import type { Compression, GpuSettings } from './gpu-settings.ts';
 
 /** The format that a compression means for this texture. Alpha is never dropped. */
 export function chooseFormat(
-  compression: Compression,
+  compression: Compression | 'none',
   { layers, role }: GpuTexture,
   alpha: AlphaKind,
   settings: GpuSettings,
   warn: (message: string) => void,
 ): GpuFormat {
   switch (compression) {
+    case 'none':
+      return 'rgba8';
     case 'basisu':
       return settings.basisu_format;
     case 'astc':

@@ -25,6 +25,12 @@ export function compressionsOf({ compression }: Pick<GpuSettings, 'compression'>
   return compression === 'none' ? [] : [...new Set([compression].flat())];
 }
 
+/** The same, but `none` counts as one: it gives uncompressed pixels in the container. */
+export function codingsOf(settings: Pick<GpuSettings, 'compression'>): (Compression | 'none')[] {
+  const compressions = compressionsOf(settings);
+  return compressions.length > 0 ? compressions : ['none'];
+}
+
 /** What follows the stem for each compression: `.ktx2` for one, `.bc7.ktx2` and `.astc.ktx2` for several. */
 export function gpuExtensions(settings: Pick<GpuSettings, 'compression' | 'container'>): string[] {
   const compressions = compressionsOf(settings);

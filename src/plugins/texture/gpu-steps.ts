@@ -30,9 +30,9 @@ export const etc1sStep = defineStep({
 export const zstdStep = defineStep({
   name: 'gpu.zstd',
   cache: 'none',
-  async run({ levels, level }: { levels: Uint8Array[]; level: number }) {
+  async run({ bytes, level }: { bytes: Uint8Array; level: number }) {
     const zstd = await (await import('../../base/zstd.ts')).loadZstd();
-    return levels.map((bytes) => zstd.compress(bytes, level));
+    return zstd.compress(bytes, level);
   },
 });
 

@@ -14,7 +14,7 @@ import type { Image8 } from '../../media/image/image.ts';
 import type { Context } from '../../plugin/plugin.ts';
 import { encodeLevels, type Steps } from './gpu-encode.ts';
 import { chooseFormat } from './gpu-format.ts';
-import { compressionsOf, type GpuSettings, gpuExtensions } from './gpu-settings.ts';
+import { codingsOf, type GpuSettings, gpuExtensions } from './gpu-settings.ts';
 import { zstdStep } from './gpu-steps.ts';
 
 export interface GpuTexture {
@@ -39,6 +39,8 @@ export interface CompressedTexture {
 }
 
 const ZSTD_LEVELS = { fast: 1, best: 12 };
+/** Smaller levels are not worth the copies that another thread would need. */
+const ZSTD_BYTES_IN_JOB = 2 ** 22;
 
 function checkRequest({ layers, shape = '2d' }: GpuTexture, settings: GpuSettings): void {
   const { width, height } = layers[0][0];
@@ -46,9 +48,9 @@ function checkRequest({ layers, shape = '2d' }: GpuTexture, settings: GpuSetting
     throw new KilnError(`${width}×${height} is too large for a GPU texture; set max_size = ${MAX_SIDE} or less`);
   }
   const { container } = settings;
-  for (const compression of compressionsOf(settings)) {
+  for (const compression of codingsOf(settings)) {
     if (container !== 'ktx2' && !compression.startsWith(container === 'dds' ? 'bc' : 'astc')) {
-      throw new KilnError(`a .${container} file cannot hold ${compression}; set container = "ktx2"`);
+      throw new KilnError(`a .${container} file cannot hold compression = "${compression}"; set container = "ktx2"`);
     }
   }
   if (container === 'astc' && shape !== '2d') {
@@ -71,12 +73,14 @@ async function writeFiles(
   }
   if (texture.globalData || settings.supercompression === 'none') return [{ extension, data: writeKtx2(texture) }];
   const levels = texture.levels.map((images) => (images.length === 1 ? images[0] : Buffer.concat(images)));
-  const frames = await context.step(zstdStep, { levels, level: ZSTD_LEVELS[settings.effort] });
-  return [{ extension, data: writeKtx2(texture, frames) }];
+  const level = ZSTD_LEVELS[settings.effort];
+  const compress = (bytes: Uint8Array) =>
+    bytes.length > ZSTD_BYTES_IN_JOB ? context.step(zstdStep, { bytes, level }) : zstdStep.run({ bytes, level });
+  return [{ extension, data: writeKtx2(texture, await Promise.all(levels.map(compress))) }];
 }
 
 /**
- * Makes the files for every compression that the settings name, of which there must be at least one.
+ * Makes the files for every compression that the settings name. With none, it makes one uncompressed KTX2 file.
  * The calling plugin must list `gpuSteps`.
  */
 export async function compressTexture(
@@ -89,9 +93,10 @@ export async function compressTexture(
   const { width, height } = layers[0][0];
   const levels = layers[0].map((_, level) => layers.map((chain) => chain[level]));
   const alpha = alphaKindOf(levels[0]);
-  const extensions = gpuExtensions(settings);
+  const [first = '.ktx2', ...others] = gpuExtensions(settings);
+  const extensions = [first, ...others];
 
-  const encodings = compressionsOf(settings).map((compression) => {
+  const encodings = codingsOf(settings).map((compression) => {
     const format = chooseFormat(compression, texture, alpha, settings, (message) => context.warn(message));
     return { format, srgb: role === 'color' && format !== 'bc4' && format !== 'bc5', alpha: alpha !== 'opaque' };
   });
