@@ -9,6 +9,8 @@ const differInMoreThanCase = (names: string[]) =>
 export const bundleTable = v.object({
   /** Where `kiln bundle` writes without `-o`. */
   output: v.optional(v.string(), 'build/assets.kpak'),
+  /** Where `forge-pipeline bundle` writes without `-o`. As in Forge, it is relative to the working folder. */
+  bundle_dir: v.optional(v.string()),
   /** 0 stores everything. Each format has its own default. */
   level: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(22))),
   /** Patterns of source paths by group name. */

@@ -75,6 +75,8 @@ function dependenciesIn(files: Map<string, string>): Map<string, string[]> {
 }
 
 export interface PackFolderOptions {
+  /** By default the file's extension decides. */
+  format?: string;
   level?: number;
   /** Only files that match one of these, at any depth. */
   patterns?: string[];
@@ -83,12 +85,12 @@ export interface PackFolderOptions {
 export async function packFolder(
   folder: string,
   file: string,
-  { level, patterns = [] }: PackFolderOptions = {},
+  { format: named, level, patterns = [] }: PackFolderOptions = {},
 ): Promise<WrittenPack & { hidden: string[] }> {
-  checkPackOptions(file, { level });
+  checkPackOptions(file, { format: named, level });
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new KilnError('no such folder', { file: folder });
-  const format = formatToWrite(file);
+  const format = formatToWrite(file, named);
   const itself = statSync(file, { throwIfNoEntry: false }) ? realpathSync(file) : resolve(file);
   const { files, hidden } = listFolder(realpathSync(folder));
   const dependencies = dependenciesIn(files);
@@ -110,5 +112,5 @@ export async function packFolder(
   const assets = Object.entries(manifest ? readJson(manifest, manifestSchema).assets : {})
     .filter(([, asset]) => asset.files.every((path) => inputs.has(path)))
     .map(([key, asset]) => [key, asset.files] as const);
-  return { ...(await writePack(file, [...inputs.values()], { level, assets: new Map(assets) })), hidden };
+  return { ...(await writePack(file, [...inputs.values()], { format: named, level, assets: new Map(assets) })), hidden };
 }

@@ -95,7 +95,8 @@ function obstacleToCooking({ frames, deep }: ImageInfo, settings: TextureSetting
   return deep && settings.reader !== 'gltf' ? 'signed or 32-bit samples' : undefined;
 }
 
-async function cook(conversion: Conversion, extension: string, context: CookContext): Promise<Cooked> {
+/** `extension` is the source's, in lower case. */
+export async function cookConversion(conversion: Conversion, extension: string, context: CookContext): Promise<Cooked> {
   const { source, info, settings, variants } = conversion;
   const compressed = compressionsOf(settings).length > 0;
   const scaled = variants.some(({ scale }) => scale !== 1);
@@ -123,6 +124,21 @@ async function cook(conversion: Conversion, extension: string, context: CookCont
   return { files, meta };
 }
 
+/** Reads an image's headers, and decides on its sizes. */
+export async function planConversion(
+  input: TextureSource,
+  requested: TextureSettings,
+  { keepSize, delicate = false, origin }: TextureOptions = {},
+): Promise<Conversion> {
+  const settings = effectiveSettings(keepSize ? { ...requested, max_size: 0, scales: [1] } : requested);
+  const [source, info] =
+    'bytes' in input
+      ? [input.bytes, await probeImage(input.bytes, input.extension)]
+      : [{ width: input.width, height: input.height, data: input.data }, infoOfPixels(input)];
+  const hint = origin ? roleHint(origin.stem) : 'color';
+  return { source, info, hint, delicate, settings, variants: variantsOf(info, settings) };
+}
+
 /**
  * Cooks an image into files in memory. Every image in Kiln goes through here.
  * The calling plugin lists `texture` in its `uses`, and `textureSteps` in its `steps`.
@@ -131,16 +147,12 @@ export async function encodeTexture(
   input: TextureSource,
   requested: TextureSettings,
   context: CookContext,
-  { keepSize, delicate = false, origin }: TextureOptions = {},
+  options?: TextureOptions,
 ): Promise<EncodedTexture> {
-  const settings = effectiveSettings(keepSize ? { ...requested, max_size: 0, scales: [1] } : requested);
-  const [source, extension, info] =
-    'bytes' in input
-      ? [input.bytes, input.extension.toLowerCase(), await probeImage(input.bytes, input.extension)]
-      : [{ width: input.width, height: input.height, data: input.data }, '.png', infoOfPixels(input)];
-  const hint = origin ? roleHint(origin.stem) : 'color';
-  const conversion = { source, info, hint, delicate, settings, variants: variantsOf(info, settings) };
-  const { files, meta } = await cook(conversion, extension, context);
+  const conversion = await planConversion(input, requested, options);
+  const extension = 'bytes' in input ? input.extension.toLowerCase() : '.png';
+  const { files, meta } = await cookConversion(conversion, extension, context);
+  const { info } = conversion;
   return { extension: files[0].extension, files, meta, original: { width: info.width, height: info.height } };
 }
 
