@@ -23,7 +23,11 @@ function accepting(flags: Record<string, Flag>, command: Command): Command {
 const bundle = defineCommand({
   summary: 'Pack the output folder as it is, without building',
   flags: {
-    output: { short: 'o', value: 'FILE', help: 'The pack (default: assets.forgepak in bundle_dir or the output folder)' },
+    output: {
+      short: 'o',
+      value: 'FILE',
+      help: 'The pack (default: assets.forgepak in bundle_dir or the output folder)',
+    },
     level: { value: 'N', help: `The zstd level, from 1 to ${MAX_LEVEL} (default 3)` },
     pattern: { value: 'GLOB', multiple: true, help: 'Pack only files that match, at any depth; may be repeated' },
     'no-compress': { help: 'Store every file as it is' },

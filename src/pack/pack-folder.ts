@@ -112,5 +112,8 @@ export async function packFolder(
   const assets = Object.entries(manifest ? readJson(manifest, manifestSchema).assets : {})
     .filter(([, asset]) => asset.files.every((path) => inputs.has(path)))
     .map(([key, asset]) => [key, asset.files] as const);
-  return { ...(await writePack(file, [...inputs.values()], { format: named, level, assets: new Map(assets) })), hidden };
+  return {
+    ...(await writePack(file, [...inputs.values()], { format: named, level, assets: new Map(assets) })),
+    hidden,
+  };
 }

@@ -45,7 +45,10 @@ async function toBasis({ levels, role, settings }: Chain, context: Context): Pro
 async function toAstc({ levels: [first], settings }: Chain, context: Context): Promise<GpuFile> {
   const astc = { ...settings, compression: 'astc', container: 'astc' } as const;
   const { files } = await compressTexture({ layers: [[first]], role: 'data' }, astc, context);
-  return { ...files[0], about: { codec: 'astc', block_size: settings.astc_block_size, quality: settings.astc_quality } };
+  return {
+    ...files[0],
+    about: { codec: 'astc', block_size: settings.astc_block_size, quality: settings.astc_quality },
+  };
 }
 
 async function toFtex({ levels, role, settings }: Chain, context: Context): Promise<GpuFile> {

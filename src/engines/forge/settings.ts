@@ -38,7 +38,9 @@ export const textureSettings = v.object({
 
 const lodLevels = v.pipe(
   v.union([v.array(v.number()), v.number(), v.string()]),
-  v.transform((levels) => (typeof levels === 'string' ? levels.split(',').filter(Boolean).map(Number) : [levels].flat())),
+  v.transform((levels) =>
+    typeof levels === 'string' ? levels.split(',').filter(Boolean).map(Number) : [levels].flat(),
+  ),
   v.unwrap(sharedMesh.entries.lod_levels),
   v.check(([first]) => first === 1, 'the first level must be 1.0'),
 );
