@@ -157,8 +157,14 @@ export class Builder {
 
     if (hinted) output.present = new Map(output.present);
     else output.claim(state.outputs);
-    const { tally, manifest, cached } = await (await this.workshop()).update(output, state, current, options);
-    const result = toBuildResult({ ...outcome, tally, outputs: output.present, manifest: () => manifest });
+    const { tally, manifest, cached, notices } = await (await this.workshop()).update(output, state, current, options);
+    const diagnostics = [...notices, ...tally.diagnostics];
+    const result = toBuildResult({
+      ...outcome,
+      tally: { ...tally, diagnostics },
+      outputs: output.present,
+      manifest: () => manifest,
+    });
     if (options.dryRun) return result;
     options.onEvent?.({ kind: 'published', result });
     // Whoever waits for the outputs gets to act before the state is saved.

@@ -16,7 +16,7 @@ import {
 import { entryAnswer } from './job-context.ts';
 import type { Kitchen } from './kitchen.ts';
 import { type Plan, sameBasis } from './plan.ts';
-import { type JobEntry, jobKey, productKey, type StoredProduct, stage } from './products.ts';
+import { type JobEntry, jobKey, productKey, type StoredProduct, stage, storeProduct } from './products.ts';
 import { notFound } from './read-context.ts';
 import { describeChange, describeRead } from './reasons.ts';
 import type { SourceTable } from './source-table.ts';
@@ -46,6 +46,12 @@ export interface CookOptions {
   onResult(key: string, result: Result): void;
 }
 
+const SHARED_FROM_BYTES = 1 << 14;
+
+/** Copies, and small sources with quick settings, are cooked sooner than a remote can answer. */
+const isWorthSharing = ({ recipe, bytes }: Job) =>
+  recipe.plugins.length > 0 && (recipe.costly || bytes >= SHARED_FROM_BYTES);
+
 /** Brings each job up to date by the cheapest means: its record, the cache, or its plugins. */
 export class Cook {
   readonly results = new Map<string, Result>();
@@ -70,8 +76,7 @@ export class Cook {
       else stale.push(job);
     }
     // Large jobs go first so that none is left running alone, and jobs that will wait for others go last.
-    const rank = (job: Job) =>
-      (plan.referrers.has(job.key) ? -(2 ** 50) : 0) + (job.source?.size ?? job.members.length * 2 ** 20);
+    const rank = (job: Job) => job.bytes - (plan.referrers.has(job.key) ? 2 ** 50 : 0);
     await Promise.all(stale.sort((a, b) => rank(b) - rank(a)).map((job) => this.#start(job)));
     await Promise.all(this.#running.values());
     if (this.#fatal) throw this.#fatal;
@@ -135,16 +140,31 @@ export class Cook {
     if (dryRun) return { outcome: 'stale', reason };
     const { product, staged, cached } = await kitchen.runJob<Made>(job, (question) => this.#answer(job, question));
     kitchen.cached += cached;
+    if (isWorthSharing(job)) kitchen.team?.shareProduct(job, product);
     return { outcome: 'cooked', record: toRecord(product), staged };
   }
 
   async #find(job: Job): Promise<StoredProduct | undefined> {
-    const { store } = this.#options.kitchen;
+    const { kitchen, dryRun } = this.#options;
+    const { store, team } = kitchen;
+    const local = await this.#findIn(job, (key) => store.get<JobEntry>(key)?.value);
+    if (local || !team || !isWorthSharing(job)) return local;
+    const fetched = await this.#findIn(job, (key) => team.findEntry(job, key));
+    if (fetched && !dryRun) storeProduct(store, jobKey(job), fetched);
+    return fetched;
+  }
+
+  async #findIn(
+    job: Job,
+    get: (key: string) => Promise<JobEntry | undefined> | JobEntry | undefined,
+  ): Promise<StoredProduct | undefined> {
     const key = jobKey(job);
-    const entry = store.get<JobEntry>(key)?.value;
+    const entry = await get(key);
     if (!entry || 'product' in entry) return entry;
     for (const reads of entry.readLists) {
-      if (!(await this.#firstChanged(job, reads))) return store.get<StoredProduct>(productKey(key, reads))?.value;
+      if (await this.#firstChanged(job, reads)) continue;
+      const found = await get(productKey(key, reads));
+      return found && 'product' in found ? found : undefined;
     }
     return undefined;
   }

@@ -15,6 +15,9 @@ export interface Emitted {
   bytes?: Uint8Array;
 }
 
+/** Inside the output folder, and clear of Kiln's own staging folder. */
+export const isOutputPath = (path: string): boolean => isSafePath(path) && !/^\.kiln/i.test(path);
+
 /** Gives a job's outputs their final names, and gathers them into its manifest entry. */
 export class Emitter {
   readonly outputs = new Map<string, Emitted>();
@@ -62,8 +65,7 @@ export class Emitter {
     const { folder } = splitPath(this.#job.key);
     const rooted = name.startsWith('/');
     const wanted = rooted ? name.slice(1) : this.#keepSourceName(name, folder);
-    if (!isSafePath(wanted) || /^\.kiln/i.test(wanted))
-      throw new KilnError(`"${name}" is not a name inside the output folder`);
+    if (!isOutputPath(wanted)) throw new KilnError(`"${name}" is not a name inside the output folder`);
 
     const shared = this.#earlier.size > 0 ? this.#earlier.get(contents.hash + splitPath(wanted).extension) : undefined;
     const path =

@@ -12,6 +12,8 @@ export interface Recipe {
   settingsHash: string;
   codeHash: string;
   builtIn: boolean;
+  /** Slow even for a small source. */
+  costly: boolean;
 }
 
 export interface Job {
@@ -24,6 +26,8 @@ export interface Job {
   source?: FileFacts & { file: string };
   members: { path: string; settings: Unresolved }[];
   requests: Request[];
+  /** The size of its source, its members and what it consumes. */
+  bytes: number;
   /** For `finalize`. */
   manifest?: string;
   /** Hashes of all that decides the result, apart from what the job reads. */

@@ -6,9 +6,11 @@ import type { Pool, Task } from '../workers/pool.ts';
 import type { Job, Question, Setup, StepCall } from './job.ts';
 import type { StepResult } from './perform.ts';
 import type { BuildEvent } from './result.ts';
+import type { Team } from './team.ts';
 
 /** A step that is worth sharing is worth a thread, however small its input. */
 const COSTLY_WEIGHT = 1 << 17;
+const MOST_BYTES_AWAY = 1 << 29;
 const JOB_WEIGHT = 1 << 12;
 
 export interface KitchenOptions {
@@ -25,9 +27,12 @@ export class Kitchen {
   readonly store: Store;
   /** Bytes that threads added to the cache. */
   cached = 0;
+  /** Present when the project has a shared cache. */
+  team?: Team;
   readonly #options: KitchenOptions;
   readonly #setup: () => Setup;
   readonly #steps = new Map<string, Promise<unknown>>();
+  #bytesAway = 0;
 
   constructor(options: KitchenOptions) {
     this.#options = options;
@@ -42,7 +47,7 @@ export class Kitchen {
   }
 
   runJob<T>(job: Job, answer?: (question: Question) => Promise<unknown>): Promise<T> {
-    const weight = JOB_WEIGHT * (1 + job.members.length) + (job.source?.size ?? 0);
+    const weight = JOB_WEIGHT * (1 + job.members.length) + job.bytes;
     const category = job.hook === 'process' ? job.recipe.plugins.join(' ') || 'copy' : job.hook;
     return this.#run(job.key, category, { work: { job }, weight, urgent: false, guarded: !job.recipe.builtIn, answer });
   }
@@ -58,10 +63,28 @@ export class Kitchen {
 
   async #runStep(call: StepCall): Promise<unknown> {
     const { step, origin } = this.#options.registry.stepNamed(call.name);
-    const weight = weighPlainData(call.input) + ((step.cache ?? 'shared') === 'shared' ? COSTLY_WEIGHT : JOB_WEIGHT);
+    const isShared = (step.cache ?? 'shared') === 'shared';
+    const bytes = weighPlainData(call.input);
+    const team = isShared && this.team;
+    if (team && call.key) {
+      const found = await this.#whileAway(bytes, team.obtainStep(call, call.key, origin.identity));
+      if (found) return found.value;
+    }
+    const weight = bytes + (isShared ? COSTLY_WEIGHT : JOB_WEIGHT);
     const task = { work: { step: call }, weight, urgent: true, guarded: !origin.builtIn };
     const { output, cached } = await this.#run<StepResult>(call.name, 'step', task);
     this.cached += cached;
+    if (team && call.key) team.shareStep(call.key);
     return output;
+  }
+
+  /** A job whose steps are on other machines holds memory but no slot, so their inputs' size is what limits new jobs. */
+  async #whileAway<T>(bytes: number, waiting: Promise<T>): Promise<T> {
+    const account = (change: number) => {
+      this.#bytesAway += change;
+      this.#options.pool.holdBack(this.#bytesAway > MOST_BYTES_AWAY);
+    };
+    account(bytes);
+    return waiting.finally(() => account(-bytes));
   }
 }

@@ -43,7 +43,17 @@ export function createJob(
   source?: Source,
 ): Job {
   const basis: Basis = [recipe.codeHash, recipe.settingsHash, source?.hash ?? '', ''];
-  return { hook, key, stem: parts.stem, recipe, source, members: NONE, requests: NONE, basis };
+  return {
+    hook,
+    key,
+    stem: parts.stem,
+    recipe,
+    source,
+    members: NONE,
+    requests: NONE,
+    bytes: source?.size ?? 0,
+    basis,
+  };
 }
 
 /** The jobs of a hook that runs once for the project, one for each plugin that has something to do in it. */
@@ -132,6 +142,7 @@ function findAssets(
 function groupJob(key: string, paths: string[], plugin: AnyPlugin, { recipes, table }: Planner): Job | undefined {
   const treatment = recipes.forGroup(key, table, plugin);
   const members: Job['members'] = [];
+  let bytes = 0;
   const hashes = { contents: '', settings: '' };
   for (const path of paths) {
     const source = table.sources.get(path);
@@ -139,11 +150,12 @@ function groupJob(key: string, paths: string[], plugin: AnyPlugin, { recipes, ta
     const settings = recipes.settingsAt(path, table, [plugin]);
     if (recipes.isSkipped(settings)) continue;
     members.push({ path, settings: settings.unresolved(plugin.name) });
+    bytes += source.size;
     hashes.contents += `${path}\0${source.hash}`;
     hashes.settings += recipes.recipeFor([plugin], settings).settingsHash;
   }
   if (treatment.skipped || (members.length === 0 && paths.length > 0)) return undefined;
-  const job = { ...createJob('process', key, treatment), members };
+  const job = { ...createJob('process', key, treatment), members, bytes };
   job.basis[2] = shortHash(hashes.contents);
   job.basis[3] = shortHash(hashes.settings);
   return job;
@@ -224,6 +236,7 @@ export async function planBuild(planner: Planner): Promise<Plan> {
     if (asked || longStems.has(path)) job.basis[3] = shortHash(sortedJson([job.stem, job.requests]));
     plan.jobs.set(path, job);
     const record = inspected.get(path);
+    for (const part of record?.consumed ?? NONE) job.bytes += table.sources.get(part)?.size ?? 0;
     if (record?.requests.length) plan.referrers.add(path);
     for (const message of record?.warnings ?? NONE) plan.warnings.push({ severity: 'warning', file: path, message });
   });

@@ -36,15 +36,17 @@ export function writing<T>(action: () => T): T {
   }
 }
 
+export function withReadList(entry: JobEntry | undefined, reads: Read[]): JobEntry {
+  const known = entry && 'readLists' in entry ? entry.readLists : [];
+  const others = known.filter((list) => JSON.stringify(list) !== JSON.stringify(reads));
+  return { readLists: [reads, ...others].slice(0, READ_LISTS_KEPT) };
+}
+
 export function storeProduct(store: Store, key: string, stored: StoredProduct): void {
   const { reads } = stored.product;
   writing(() => {
     store.put(productKey(key, reads), stored);
-    if (reads.length === 0) return;
-    const entry = store.get<JobEntry>(key)?.value;
-    const others = entry && 'readLists' in entry ? entry.readLists : [];
-    const readLists = [reads, ...others.filter((list) => JSON.stringify(list) !== JSON.stringify(reads))];
-    store.put(key, { readLists: readLists.slice(0, READ_LISTS_KEPT) });
+    if (reads.length > 0) store.put(key, withReadList(store.get<JobEntry>(key)?.value, reads));
   });
 }
 

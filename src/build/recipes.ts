@@ -54,6 +54,8 @@ export class Recipes {
         settings: tables,
         settingsHash: shortHash(sortedJson([tables, this.#config.hashNames, this.#config.metaFiles])),
         codeHash: shortHash(sortedJson([this.#identity, names, origins])),
+        costly:
+          origins.some(({ builtIn }) => !builtIn) || involved.some((plugin) => plugin.costly?.(settings.of(plugin))),
         builtIn: origins.every(({ builtIn }) => builtIn),
       };
       this.#recipes.set(settings, known.set(names.join(), recipe));

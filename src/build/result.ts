@@ -10,6 +10,8 @@ export interface BuildOptions {
   adopt?: boolean;
   /** Cooks only the assets that this plugin claims, and leaves other outputs alone. */
   plugin?: string;
+  /** A Valkey or Redis address. Costly steps go to the workers that listen there. */
+  queue?: string;
   /** A failed asset keeps its last good outputs, as it should while a game is running from them. */
   keepFailed?: boolean;
   /**

@@ -1,4 +1,4 @@
-import { UsageError } from '../base/errors.ts';
+import { type Diagnostic, UsageError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { compareText, didYouMean } from '../base/text.ts';
 import { cacheLayout } from '../cache/upkeep.ts';
@@ -35,6 +35,8 @@ export interface Update {
   manifest: string;
   /** Bytes added to the cache. */
   cached: number;
+  /** Warnings about this build rather than about the assets, which a later build does not repeat. */
+  notices: Diagnostic[];
 }
 
 function openKitchen(
@@ -62,6 +64,25 @@ function keepRecords(
 
 /** Takes a scan through planning, cooking and finalizing to a published output folder. */
 export async function update(session: Session, scan: Scan, options: BuildOptions): Promise<Update> {
+  const { config } = session;
+  const table = SourceTable.fromScan(scan);
+  const kitchen = openKitchen(session, table, options);
+  if (config.cache.remote || options.queue)
+    kitchen.team = await (await import('./team.ts')).Team.open(config, kitchen.store, options);
+  let notices: string[] | undefined;
+  const done = await cookAndPublish(session, scan, table, kitchen, options).finally(async () => {
+    notices = await kitchen.team?.close();
+  });
+  return { ...done, notices: (notices ?? []).map((message) => ({ severity: 'warning', file: '', message })) };
+}
+
+async function cookAndPublish(
+  session: Session,
+  scan: Scan,
+  table: SourceTable,
+  kitchen: Kitchen,
+  options: BuildOptions,
+): Promise<Omit<Update, 'notices'>> {
   const { config, registry, output, state } = session;
   const { force, dryRun, plugin: only } = options;
   if (only !== undefined && !registry.byName(only)) {
@@ -74,8 +95,6 @@ export async function update(session: Session, scan: Scan, options: BuildOptions
   }
   const records = state.records();
   const previous = output.entries;
-  const table = SourceTable.fromScan(scan);
-  const kitchen = openKitchen(session, table, options);
 
   const plan = await planBuild({
     ...session,

@@ -19,7 +19,9 @@ export class Workshop {
     const { config, registry, identity, worker, jobs, background } = options;
     this.#options = options;
     this.recipes = new Recipes(config, registry, identity);
-    const perform = background ? undefined : (createPerformer(registry) as Perform<never, never, unknown>);
+    // Cooking here would hold up a remote's replies, and make it look slow.
+    const perform =
+      background || config.cache.remote ? undefined : (createPerformer(registry) as Perform<never, never, unknown>);
     this.pool = new Pool({ size: jobs, perform, ...worker, timeout: config.pluginTimeout });
     if (background) this.pool.warm();
   }

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readIfPresent } from '../base/files.ts';
 
 /** Trimming goes somewhat below the limit, so that it is not needed again at the next build. */
@@ -17,7 +17,9 @@ export function cacheLayout(cacheDir: string) {
 }
 
 export function createCacheFolder(cacheDir: string): void {
-  if (mkdirSync(cacheDir, { recursive: true })) writeFileSync(join(cacheDir, '.gitignore'), '*\n');
+  const isKilns = mkdirSync(cacheDir, { recursive: true }) || basename(cacheDir) === '.kiln';
+  const ignore = join(cacheDir, '.gitignore');
+  if (isKilns && !existsSync(ignore)) writeFileSync(ignore, '*\n');
 }
 
 export interface CacheUsage {

@@ -74,7 +74,10 @@ function overridesOf(
   for (const [key, path] of Object.entries({ source_dir: sourceDir, output_dir: outputDir, plugins_dir: pluginsDir })) {
     if (path !== undefined) pipeline[key] = locate(cwd, path);
   }
-  return { ...overrides, pipeline };
+  // One config then serves developers, who read the shared cache, and CI, which fills it.
+  const { KILN_CACHE_REMOTE: remote, KILN_CACHE_WRITE: write } = process.env;
+  const cache = { ...(remote && { remote }), ...(write && { write: /^(1|true)$/i.test(write) }), ...(overrides.cache as Tables) };
+  return { ...overrides, pipeline, cache };
 }
 
 /**

@@ -91,9 +91,15 @@ export class Pool {
     }) as Promise<Finished<T>>;
   }
 
+  /** Stops or resumes giving out tasks that are not urgent. */
+  holdBack(holding: boolean): void {
+    if (holding !== this.#queue.holdingBack) this.#schedule();
+    this.#queue.holdingBack = holding;
+  }
+
   /** Starts every thread ahead of need. */
   warm(): void {
-    while (this.#working().length < this.#options.size) this.#addThread().thread?.setBusy(false);
+    while (this.#working().length < this.#options.size) this.#addThread();
   }
 
   async close(): Promise<void> {
@@ -122,6 +128,7 @@ export class Pool {
     });
     const slot = this.#addSlot(this.#nextThread++, thread.post);
     slot.thread = thread;
+    thread.setBusy(false);
     return slot;
   }
 

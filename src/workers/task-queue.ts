@@ -33,7 +33,8 @@ export class TaskQueue<T extends Queued> {
   length = 0;
   weight = 0;
   readonly #lanes = [0, 1, 2, 3].map(() => new Lane<T>());
-  readonly #unguarded = [this.#lanes[1], this.#lanes[3]];
+  /** While set, only urgent tasks are given out. */
+  holdingBack = false;
 
   get hasGuarded(): boolean {
     return !!(this.#lanes[0].first ?? this.#lanes[2].first);
@@ -47,7 +48,8 @@ export class TaskQueue<T extends Queued> {
 
   /** Up to `limit` tasks of one kind: many if they are light, else one. */
   take(limit: number, guardedToo: boolean): T[] {
-    const lane = (guardedToo ? this.#lanes : this.#unguarded).find(({ first }) => first);
+    const open = this.holdingBack ? this.#lanes.slice(0, 2) : this.#lanes;
+    const lane = open.find(({ first }) => first && (guardedToo || !first.guarded));
     const batch: T[] = [];
     let weight = 0;
     while (lane?.first && batch.length < Math.min(limit, BATCH_TASKS) && weight < BATCH_WEIGHT) {

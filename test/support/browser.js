@@ -7,7 +7,7 @@ import { REPOSITORY } from './project.js';
 import { findTool } from './system.js';
 
 const TYPES = {
-  '.html': 'text/html',
+  '.html': 'text/html', '.css': 'text/css',
   '.js': 'text/javascript',
   '.mjs': 'text/javascript',
   '.wasm': 'application/wasm',

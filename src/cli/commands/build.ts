@@ -8,6 +8,7 @@ export default defineCommand({
     force: { help: 'Cook everything, using no cached result' },
     adopt: { help: "Replace files that Kiln did not write, where they lie at an output's path" },
     plugin: { value: 'NAME', help: "Cook only this plugin's assets, and leave other outputs alone" },
+    queue: { value: 'URL', help: 'Send costly steps to the workers on this Valkey or Redis server' },
     'source-dir': { value: 'DIR', help: 'Read sources from this folder' },
     'output-dir': { value: 'DIR', help: 'Write outputs to this folder' },
     'plugins-dir': { value: 'DIR', help: 'Load plugins from this folder (default: plugins)' },
@@ -19,12 +20,13 @@ export default defineCommand({
       pluginsDir: flags['plugins-dir'],
     };
     const project = await openProject({ ...options, ...folders });
-    const { 'dry-run': dryRun, force, adopt, plugin } = flags;
+    const { 'dry-run': dryRun, force, adopt, plugin, queue } = flags;
     const result = await project.build({
       dryRun,
       force,
       adopt,
       plugin,
+      queue,
       onEvent: dryRun ? undefined : terminal.onEvent,
     });
     if (dryRun)
