@@ -76,7 +76,11 @@ function overridesOf(
   }
   // One config then serves developers, who read the shared cache, and CI, which fills it.
   const { KILN_CACHE_REMOTE: remote, KILN_CACHE_WRITE: write } = process.env;
-  const cache = { ...(remote && { remote }), ...(write && { write: /^(1|true)$/i.test(write) }), ...(overrides.cache as Tables) };
+  const cache = {
+    ...(remote && { remote }),
+    ...(write && { write: /^(1|true)$/i.test(write) }),
+    ...(overrides.cache as Tables),
+  };
   return { ...overrides, pipeline, cache };
 }
 

@@ -7,7 +7,8 @@ import { REPOSITORY } from './project.js';
 import { findTool } from './system.js';
 
 const TYPES = {
-  '.html': 'text/html', '.css': 'text/css',
+  '.html': 'text/html',
+  '.css': 'text/css',
   '.js': 'text/javascript',
   '.mjs': 'text/javascript',
   '.wasm': 'application/wasm',

@@ -27,6 +27,7 @@ export const command = definePlugin({
     timeout: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(86_400)), 600),
   }),
   claims: (_source, { run }) => run.length > 0,
+  costly: () => true,
   outputExtensions: (_source, { output }) => output?.match(/(?<=^\{stem\})\..+/) ?? [],
 
   async process(asset, context) {

@@ -19,6 +19,8 @@ export const texture = definePlugin<TextureSettings>({
     dev: { effort: 'fast' },
   },
   steps: textureSteps,
+  costly: ({ compression, output_format }) =>
+    output_format === 'avif' || [compression].flat().some((name) => name !== 'none'),
   outputExtensions: ({ extension }, settings) => possibleExtensions(extension, settings),
   async process(asset, context) {
     const { emitTexture } = await loadCook();

@@ -30,9 +30,9 @@ async function start(
       return { port, stop };
     } catch (error) {
       if (attempt === 600 || child.exitCode !== null) {
- await stop();
- throw new Error(`${program} did not start`, { cause: error });
-}
+        await stop();
+        throw new Error(`${program} did not start`, { cause: error });
+      }
       await sleep(100);
     }
   }
