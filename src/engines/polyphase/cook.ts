@@ -77,7 +77,7 @@ export async function cookAsset(asset: Source, context: Context): Promise<void> 
       folder,
       assets.map(([name, bytes]) => [`${name}.oct`, bytes]),
     );
-  } else if (wasImported) context.describe({ imported_as: splitPath(owner).stem });
+  } else if (wasImported) context.describe({ imported_as: owner });
   else context.warn(`it ships only as a raw file, since ${owner} has its name; give it a name, or set import = false`);
   if (settings.keep_source || (owner && !wasImported)) context.emit(asset.name, asset.bytes, { fixedName: true });
 }

@@ -3,18 +3,14 @@ import { joinPath, splitPath } from '../../base/paths.ts';
 import { compareText } from '../../base/text.ts';
 import type { Manifest } from '../../plugin/manifest.ts';
 import type { Context } from '../../plugin/plugin.ts';
+import { builtInAssets } from './built-in.ts';
 import { allCooked, type Cooked, classOf, emitAssets } from './cooked.ts';
-import { encodeMaterial, type Material } from './oct/material.ts';
-import { identityOf } from './oct/stream.ts';
 import { isDesktop } from './platforms.ts';
 import type { OctSettings } from './settings.ts';
 import { readSidecars } from './sidecars.ts';
 import { ENGINE_ASSETS, REGISTRY } from './sources.ts';
 
 const MAX_PATH_SIZE = 259;
-
-/** The editor makes these when it first starts, so a fresh copy of the engine lacks them. Every game loads them. */
-const ENGINE_MATERIALS: Record<string, Material> = { M_Default: {}, M_DefaultUnlit: { shading: 'unlit' } };
 
 /** Why the engine could not tell two assets apart, when it has only a list of them. */
 function findClashes(assets: Cooked[]): string[] {
@@ -40,10 +36,9 @@ function lineOf({ file, type_id, uuid }: Cooked, classes: string[]): string | Ki
 export async function emitRegistry(manifest: Manifest, context: Context, settings: OctSettings): Promise<void> {
   const assets = allCooked({ ...manifest, generated: {} });
   if (assets.some(({ file }) => file.startsWith(`${ENGINE_ASSETS}/`))) {
-    const missing = Object.entries(ENGINE_MATERIALS)
-      .filter(([name]) => !assets.some(({ file }) => splitPath(file).stem === name))
-      .map(([name, material]): [string, Uint8Array] => [`${name}.oct`, encodeMaterial(identityOf(name), material)]);
-    assets.push(...emitAssets(context, `${ENGINE_ASSETS}/Materials`, missing));
+    const names = new Set(assets.map(({ file }) => splitPath(file).stem));
+    const missing = builtInAssets().filter(([path]) => !names.has(splitPath(path).stem));
+    assets.push(...emitAssets(context, ENGINE_ASSETS, missing));
   } else context.warn("the engine's own assets were not found, and a game needs them; set engine_dir under [pipeline]");
   assets.sort((a, b) => compareText(a.file, b.file));
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { KilnError } from '../../base/errors.ts';
 import { relativePath } from '../../base/paths.ts';
-import { entryFile } from '../entry.ts';
+import { entryFile, entryKind } from '../entry.ts';
 import { compileNative, findBuilder } from '../native/compile.ts';
 import { embeddingOf, generatedFolder, generatedSources } from '../native/generated.ts';
 import { placeFiles } from '../place.ts';
@@ -18,8 +18,13 @@ export function readyProgram(setup: Setup, mustCompile: boolean): string | undef
 
 /** Throws if the project has no build of its own. */
 export function buildTools(setup: Setup, console: Console): Tool[] {
-  const devkit = setup.config.package.command ? [] : devkitTools(console, entryFile(setup, ['make', 'cmake']));
-  return [findBuilder(setup), ...devkit];
+  const { config } = setup;
+  if (config.package.command) return [findBuilder(setup)];
+  if (entryKind(config) !== 'make' && entryKind(config) !== 'cmake') {
+    const program = console === '3ds' ? '.3dsx' : '.elf or .dol';
+    throw new KilnError(`set [package] entry to the game's makefile, or to its ${program}`, { file: config.file });
+  }
+  return [findBuilder(setup), ...devkitTools(console, entryFile(setup))];
 }
 
 export function stageSources(setup: Setup, pack?: Content, scripts: Files = new Map()): Promise<void> {

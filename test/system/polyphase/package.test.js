@@ -4,7 +4,9 @@ import { snapshot } from '../../support/packaging.js';
 import { createPolyphase, octFile, SECRET } from '../../support/polyphase.js';
 
 const CONTENT = [
+  'Engine/Assets/Materials/M_Allegro.oct',
   ...['Engine/Assets/Materials/M_Default.oct', 'Engine/Assets/Materials/M_DefaultUnlit.oct'],
+  'Engine/Assets/Particles/P_DefaultParticle.oct',
   ...['Engine/Assets/Textures/T_White.oct', 'Engine/Scripts/EngineStartup.lua'],
   ...['Game/AssetRegistry.txt', 'Game/Assets/SC_Level.oct', 'Game/Scripts/Player.lua'],
 ];
@@ -30,7 +32,7 @@ test('each platform gets its folder, with shaders off the consoles and LuaPanda 
     expect(game.files(`Packaged/${folder}`), folder).toEqual([...CONTENT, ...PROJECT_FILES, ...own].sort());
   }
   expect(game.read(`Packaged/Linux/${SHADER}`).readUInt32LE()).toBe(0x07230203);
-  expect(String(game.read('Packaged/Wii/Game/AssetRegistry.txt')).split('\n').slice(2)).toEqual([
+  expect(String(game.read('Packaged/Wii/Game/AssetRegistry.txt')).split('\n').slice(4)).toEqual([
     'Texture,Engine/Assets/Textures/T_White.oct,0000000000000001',
     'Scene,Game/Assets/SC_Level.oct,0000000000000002',
     '',

@@ -77,7 +77,15 @@ test.each([
   const found = contents();
   const plain = (name) => (isStatic ? Buffer.from(unwrapContent(found[name])) : found[name]);
   expect(Object.keys(found).sort()).toEqual([
-    ...["asset 2 Zoë's-%s 0", 'asset M_Default 1', 'asset M_DefaultUnlit 1', 'asset SC_Level 0', 'asset T_White 1'],
+    ...[
+      "asset 2 Zoë's-%s 0",
+      'asset M_Allegro 1',
+      'asset M_Default 1',
+      'asset M_DefaultUnlit 1',
+      'asset P_DefaultParticle 1',
+      'asset SC_Level 0',
+      'asset T_White 1',
+    ],
     ...['config ini 0', 'raw Assets/ui/menu.css 0', 'script EngineStartup 0', 'script LuaPanda 0', 'script Player 0'],
   ]);
   expect(plain("asset 2 Zoë's-%s 0")).toEqual(odd);

@@ -139,3 +139,13 @@ test("a ready ELF ships as a DOL beside its pack, if it fits the console's memor
   expect(game.tryPackage('gamecube').stderr).toMatch(/game\.elf: .*does not fit the gamecube's memory/);
   expect(game.tryPackage('wii', '--embedded').stderr).toContain('already linked');
 });
+
+test('atlas pages are console textures, which their descriptions name', () => {
+  const game = createGame({}, { 'assets/hero/a.png': paintPng(8, 8, varied) });
+  game.write({ 'kiln.toml': '[atlas]\nfolders = ["hero"]' });
+  game.package('3ds', '--no-compile');
+  const { frames, meta } = JSON.parse(game.read('dist/3ds/romfs/hero-0.json'));
+  const { x, y } = Object.values(frames)[0].frame;
+  expect(readT3x(game.read(`dist/3ds/romfs/${meta.image}`)).pixel(x + 3, y + 5)).toEqual(varied(3, 5));
+  expect(game.tryPackage('3ds').stderr).toContain("the game's makefile, or to its .3dsx");
+});

@@ -8,7 +8,7 @@ import type { Context } from '../../../plugin/plugin.ts';
 import { importTexture } from '../cook-texture.ts';
 import { cookedIn } from '../cooked.ts';
 import { encodeMaterial, type Material } from '../oct/material.ts';
-import { identityOf } from '../oct/stream.ts';
+import { identityOf, OctReader, typeIdOf } from '../oct/stream.ts';
 import type { OctSettings } from '../settings.ts';
 
 const BLENDS = { OPAQUE: 'opaque', MASK: 'masked', BLEND: 'translucent' } as const;
@@ -41,6 +41,10 @@ function convertMaterial(source: SourceMaterial, texture: string | undefined): M
   };
 }
 
+async function isTexture(file: string, context: Context): Promise<boolean> {
+  return new OctReader(await context.read(file)).header().typeId === typeIdOf('Texture');
+}
+
 /** Makes `M_<name>` for each of `used`, numbers into the model's materials, and `T_<name>` for their images. */
 export async function importMaterials(
   model: Model,
@@ -62,7 +66,8 @@ export async function importMaterials(
       const entry = await context.resolve(image.path);
       const [cooked] = cookedIn(entry);
       if (cooked) return splitPath(cooked.file).stem;
-      if (typeof entry.meta.imported_as === 'string') return entry.meta.imported_as;
+      const { imported_as: editorFile } = entry.meta;
+      if (typeof editorFile === 'string' && (await isTexture(editorFile, context))) return splitPath(editorFile).stem;
     }
     if (!ownTextures.has(number)) {
       const own = numbered(`T_${name}`, ownTextures.size);

@@ -18,9 +18,7 @@ export interface Material {
   uvOffset?: number[];
   uvScale?: number[];
   color?: number[];
-  opacity?: number;
   maskCutoff?: number;
-  emission?: number;
   specular?: number;
   shininess?: number;
 }
@@ -28,9 +26,9 @@ export interface Material {
 /** A MaterialLite. What is left out takes the engine's default. */
 export function encodeMaterial(identity: Identity, material: Material): Uint8Array {
   const { shading = 'lit', blend = 'opaque', cull = 'back', uvOffset = [0, 0], uvScale = [1, 1] } = material;
-  const { color = [1, 1, 1, 1], opacity = 1, maskCutoff = 0.5, emission = 0, specular = 0, shininess = 32 } = material;
+  const { color = [1, 1, 1, 1], maskCutoff = 0.5, specular = 0, shininess = 32 } = material;
   const [shaderParameters, texturesInUse, sortPriority] = [0, 1, 0];
-  const [fresnelColor, fresnelPower, wrapLighting] = [[1, 0, 0, 0], 1, 0];
+  const [fresnelColor, fresnelPower, emission, wrapLighting, opacity] = [[1, 0, 0, 0], 1, 0, 0, 1];
   const [disableDepthTest, fresnel, fog, nodeGraph] = [false, false, true, false];
 
   const writer = new OctWriter().header(newHeader('MaterialLite', identity)).u32(shaderParameters);
