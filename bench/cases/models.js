@@ -1,7 +1,18 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { makeGltf, wavyGrid } from '../../test/support/model.js';
-import { BENCH, bytesIn, duration, filesIn, megabytes, ratioRow, scratch, shared, timeKiln, timeProcess } from '../harness.js';
+import {
+  BENCH,
+  bytesIn,
+  duration,
+  filesIn,
+  megabytes,
+  ratioRow,
+  scratch,
+  shared,
+  timeKiln,
+  timeProcess,
+} from '../harness.js';
 
 const CONFIG = '[mesh]\ncompression = "meshopt"\n';
 const GLTFPACK = 'n=0; for model; do n=$((n + 1)); gltfpack -cc -kn -ke -i "$model" -o "gltfpack/$n.glb" || exit; done';

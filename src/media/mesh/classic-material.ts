@@ -91,7 +91,7 @@ function addTexture(model: Model, map: ClassicMap, image: ModelImage): TextureIn
   let source = images.findIndex(({ path, bytes }) => path === image.path && bytes === image.bytes);
   if (source < 0) {
     source = images.push(image) - 1;
-    const name = map.file.split(/[\\/]/).at(-1) ?? '';
+    const name = (image.path ?? map.file).split(/[\\/]/).at(-1) ?? '';
     // An embedded TGA can only be told by its name.
     json.images.push({ name, mimeType: image.bytes && `image/${name.split('.').at(-1)?.toLowerCase()}` });
   }

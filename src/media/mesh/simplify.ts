@@ -1,12 +1,15 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
-import { floatsOf, WIDTHS } from './accessor.ts';
+import { countOf, floatsOf, WIDTHS } from './accessor.ts';
 import { type Geometry, vertexCountOf } from './geometry.ts';
 import { Mode } from './gltf/schema.ts';
+import { firstEqualRows } from './weld.ts';
 
 await MeshoptSimplifier.ready;
 
 /** How much a change of 1 in an attribute counts, against moving the surface by the mesh's whole size. */
 const ATTRIBUTE_WEIGHTS: Record<string, number> = { NORMAL: 0.1, TEXCOORD_0: 0.1, COLOR_0: 0.1 };
+
+const PROTECT = 2;
 
 export interface SimplifyOptions {
   /** The share of triangles to aim for. */
@@ -38,13 +41,25 @@ export function simplify(geometry: Geometry, { ratio, maxError, lockBorder }: Si
     values,
     Math.max(1, weights.length),
     weights,
-    null,
+    findSeams(geometry),
     Math.max(1, Math.floor((indices.length / 3) * ratio)) * 3,
     maxError,
     // Without "Permissive", a flat-shaded mesh is all seams and cannot lose a triangle.
     ['Permissive', ...(deforms ? (['Regularize'] as const) : []), ...(lockBorder ? (['LockBorder'] as const) : [])],
   );
   return fewer.length > 0 ? { indices: fewer, error } : whole;
+}
+
+/** Marks the vertices where texture coordinates or colours jump, since a collapse across a seam would smear it. */
+function findSeams({ attributes }: Geometry): Uint8Array {
+  const { POSITION, TEXCOORD_0, COLOR_0 } = attributes;
+  const columns = [POSITION, TEXCOORD_0, COLOR_0].filter(Boolean).map(({ array }) => array);
+  const samePlace = firstEqualRows([POSITION.array], countOf(POSITION));
+  const sameLook = firstEqualRows(columns, countOf(POSITION));
+  const flags = new Uint8Array(samePlace.length);
+  for (let vertex = 0; vertex < flags.length; vertex++)
+    if (samePlace[vertex] !== sameLook[vertex]) flags[vertex] = PROTECT;
+  return flags;
 }
 
 function interleaveAttributes(geometry: Geometry): { values: Float32Array; weights: number[] } {

@@ -1,10 +1,10 @@
 import { type ClassicMap, type ClassicMaterial, usedMaps } from '../../media/mesh/classic-material.ts';
 import type { ReadContext } from '../../plugin/plugin.ts';
-import type { References } from './load.ts';
+import type { TextureReference } from './load.ts';
 import { findLoose } from './references.ts';
 
 export interface LocatedMaps {
-  textures: References['textures'];
+  textures: TextureReference[];
   pathOf(map: ClassicMap): string;
 }
 
@@ -14,7 +14,7 @@ export async function locateMaps(
   context: ReadContext,
 ): Promise<LocatedMaps> {
   const paths = new Map<ClassicMap, string>();
-  const uses = new Map<string, References['textures'][number]['use']>();
+  const uses = new Map<string, TextureReference['use']>();
   for (const { material, from } of materials) {
     for (const { map, use } of usedMaps(material).filter((used) => !used.map.bytes)) {
       const path = await findLoose(context, 'texture', map.file, from);

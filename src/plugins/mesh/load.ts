@@ -5,16 +5,14 @@ import type { Asset, Context, PlanContext, ReadContext, Request } from '../../pl
 
 export type ModelSource = Pick<Asset<unknown>, 'path' | 'extension' | 'bytes'>;
 
-/** The other sources that a model is made from, by source path. */
-export interface References {
-  /** Buffers and material libraries. */
-  parts: string[];
-  textures: { path: string; use: TextureUse }[];
+export interface TextureReference {
+  path: string;
+  use: TextureUse;
 }
 
 export interface SourceFormat {
-  /** Reads no geometry. */
-  findReferences(source: ModelSource, context: ReadContext): Promise<References>;
+  /** Consumes buffers and material libraries, and lists external textures. It reads no geometry. */
+  inspect(source: ModelSource, context: PlanContext): Promise<TextureReference[]>;
   load(source: ModelSource, context: ReadContext): Promise<Model>;
 }
 
@@ -40,8 +38,7 @@ export async function inspectModel(
   context: PlanContext,
   requestFor: (use: TextureUse) => Request | undefined = (use) => ({ texture: use }),
 ): Promise<void> {
-  const { parts, textures } = await withFormat(source, (format) => format.findReferences(source, context));
-  for (const path of parts) context.consume(path);
+  const textures = await withFormat(source, (format) => format.inspect(source, context));
   for (const { path, use } of textures) {
     const request = requestFor(use);
     if (request) context.request(path, request);

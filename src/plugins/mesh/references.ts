@@ -1,7 +1,7 @@
 import { KilnError } from '../../base/errors.ts';
 import { splitPath } from '../../base/paths.ts';
-import { didYouMean } from '../../base/text.ts';
 import type { ReadContext } from '../../plugin/plugin.ts';
+import { findSource } from '../find-source.ts';
 
 /** Where exporters and artists usually put a model's textures, relative to it. */
 const USUAL_FOLDERS = ['textures/', '../textures/', '../'];
@@ -14,14 +14,13 @@ export async function findExact(context: ReadContext, what: string, reference: s
   }
   const path = context.locate(reference);
   if (context.exists(path)) return path;
-  const { folder, name } = splitPath(path);
-  const near = await context.list([anyCase(path), folder ? `${anyCase(folder)}/*` : '*']);
-  const hint = didYouMean(
-    name,
-    near.map((other) => splitPath(other).name).filter((other) => other !== name),
-    2,
-  );
-  throw new KilnError(`${what} "${reference}" not found${hint || didYouMean(path, near, 0)}`);
+  const near = await findSource(path, context);
+  throw new KilnError(`${what} "${reference}" not found${near ? ` (did you mean "${nearName(near, path)}"?)` : ''}`);
+}
+
+/** The name alone, unless it is a folder that differs. */
+function nearName(near: string, path: string): string {
+  return splitPath(near).folder === splitPath(path).folder ? splitPath(near).name : near;
 }
 
 /**
@@ -33,10 +32,8 @@ export async function findLoose(context: ReadContext, what: string, reference: s
   const tails = parts.map((_, start) => parts.slice(start).join('/')).filter((tail) => tail && !ABSOLUTE.test(tail));
   for (const candidate of [...tails, ...USUAL_FOLDERS.map((folder) => folder + parts.at(-1))]) {
     const path = locateInside(context, candidate, from);
-    if (path === undefined) continue;
-    if (context.exists(path)) return path;
-    const matches = (await context.list(anyCase(path))).filter((other) => other.toLowerCase() === path.toLowerCase());
-    if (matches.length === 1) return matches[0];
+    const found = path && (await findSource(path, context));
+    if (found) return found;
   }
   throw new KilnError(
     `${what} "${reference}" not found; ${from} needs it beside itself or in a "textures" folder there`,
@@ -50,11 +47,4 @@ function locateInside(context: ReadContext, reference: string, from: string): st
     if (error instanceof KilnError) return undefined;
     throw error;
   }
-}
-
-/** A glob for a path in any letter case. It may match a little more, as it has `?` for whatever needs escaping. */
-function anyCase(path: string): string {
-  return path.replace(/[^\d/._ -]/g, (letter) =>
-    /[a-z]/i.test(letter) ? `[${letter.toLowerCase()}${letter.toUpperCase()}]` : '?',
-  );
 }

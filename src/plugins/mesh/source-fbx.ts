@@ -3,9 +3,9 @@ import { readFbxDocument } from '../../media/mesh/fbx/document.ts';
 import { readFbxMaterials } from '../../media/mesh/fbx/materials.ts';
 import { readFbx } from '../../media/mesh/fbx/read.ts';
 import type { Model } from '../../media/mesh/model.ts';
-import type { ReadContext } from '../../plugin/plugin.ts';
+import type { PlanContext, ReadContext } from '../../plugin/plugin.ts';
 import { locateMaps } from './classic-maps.ts';
-import type { ModelSource, References } from './load.ts';
+import type { ModelSource, TextureReference } from './load.ts';
 
 async function readMaterials({ path, bytes }: ModelSource, context: ReadContext) {
   const document = readFbxDocument(bytes);
@@ -14,8 +14,8 @@ async function readMaterials({ path, bytes }: ModelSource, context: ReadContext)
   return { document, materials, ...(await locateMaps(described, context)) };
 }
 
-export async function findReferences(source: ModelSource, context: ReadContext): Promise<References> {
-  return { parts: [], textures: (await readMaterials(source, context)).textures };
+export async function inspect(source: ModelSource, context: PlanContext): Promise<TextureReference[]> {
+  return (await readMaterials(source, context)).textures;
 }
 
 export async function load(source: ModelSource, context: ReadContext): Promise<Model> {
