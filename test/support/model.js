@@ -78,10 +78,10 @@ export async function readDocument(path) {
 async function errorsIn(bytes, folder) {
   const externalResourceFunction = async (uri) => readFileSync(join(folder, decodeURIComponent(uri)));
   const { issues } = await validator.validateBytes(bytes, { externalResourceFunction, maxIssues: 0 });
-  return issues.messages.filter(({ severity }) => severity === 0).map(({ code, message }) => `${code}: ${message}`);
+  return [...new Set(issues.messages.filter(({ severity }) => severity === 0).map(({ code }) => code))];
 }
 
-/** The Khronos validator's errors. It cannot see inside compressed data, so that is checked decompressed as well. */
+/** The Khronos validator's error codes. It cannot see inside compressed data, so that is checked decompressed as well. */
 export async function validationErrors(path) {
   const bytes = readFileSync(path);
   const errors = await errorsIn(bytes, dirname(path));

@@ -77,7 +77,7 @@ function asFractions(accessor: Accessor): Accessor | undefined {
 }
 
 /** Weights as bytes that add up to exactly 255. More than four influences need the precision they have. */
-function quantizeSkin({ JOINTS_0, WEIGHTS_0, WEIGHTS_1 }: Attributes): Attributes {
+export function quantizeSkin({ JOINTS_0, WEIGHTS_0, WEIGHTS_1 }: Attributes): Attributes {
   if (!JOINTS_0 || !(WEIGHTS_0?.array instanceof Float32Array) || WEIGHTS_1) return {};
   const { length } = WEIGHTS_0.array;
   const wide = rangeOf(JOINTS_0.array, 1).max[0] > 0xff;

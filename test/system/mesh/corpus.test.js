@@ -29,7 +29,6 @@ test.each([
   const project = buildCorpus(folders, config);
   const models = Object.entries(project.manifest().assets).filter(([, { type }]) => type === 'mesh');
   expect(models.length).toBeGreaterThan(leastModels);
-  const code = (error) => error.split(':')[0];
   for (const [source, { files }] of models) {
     for (const file of files) {
       const errors = await validationErrors(project.path(`build/assets/${file}`));
@@ -37,7 +36,7 @@ test.each([
         errors.length > 0 && /\.gl(b|tf)$/.test(source) ? await validationErrors(project.path(`assets/${source}`)) : [];
       expect
         .soft(
-          errors.filter((error) => !inherited.map(code).includes(code(error))),
+          errors.filter((error) => !inherited.includes(error)),
           file,
         )
         .toEqual([]);
@@ -48,6 +47,7 @@ test.each([
 test("FBX and OBJ models have the shape that three.js's own importers give them", async () => {
   const project = buildCorpus(['formats/fbx', 'formats/obj/spot']);
   vi.spyOn(TextureLoader.prototype, 'load').mockReturnValue(new Texture());
+  vi.stubGlobal('window', {});
   vi.spyOn(console, 'warn').mockReturnValue();
   const cases = [
     ['fbx/maya_pivots_7500_binary.fbx', 0.01],

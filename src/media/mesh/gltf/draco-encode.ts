@@ -2,6 +2,7 @@ import { type Accessor, rangeOf, WIDTHS } from '../accessor.ts';
 import { positionRange } from '../bounds.ts';
 import { compact, type Geometry, geometryOf, mapValues, vertexCountOf } from '../geometry.ts';
 import type { Model } from '../model.ts';
+import { quantizeSkin } from '../quantize.ts';
 import { triangulate } from '../triangulate.ts';
 import { type DracoEncoder, loadDracoEncoder } from './draco-library.ts';
 import { DRACO, hasUnknownExtension } from './extensions.ts';
@@ -49,7 +50,7 @@ export async function createDracoWriter(
     // Draco renumbers vertices, which would part them from their morph targets and from what unknown extensions hold.
     if (mode !== Mode.triangles || targets.length > 0 || hasUnknownExtension(primitive)) return undefined;
     if (!attributes.POSITION || indices.length === 0) return undefined;
-    const geometry = compact(source);
+    const geometry = compact({ ...source, attributes: { ...attributes, ...quantizeSkin(attributes) } });
     const grid = grids.get(mesh) ?? gridOf(mesh);
     grids.set(mesh, grid);
     const encoded = encode(draco, geometry, bits, grid);
@@ -82,8 +83,8 @@ function encode(draco: DracoEncoder, geometry: Geometry, bits: DracoBits, grid: 
 
   const encoder = new draco.ExpertEncoder(mesh);
   for (const [name, accessor] of Object.entries(geometry.attributes)) {
-    // An application's own attributes may be identifiers, which must stay exact.
-    if (!(accessor.array instanceof Float32Array) || name.startsWith('_')) continue;
+    // An application's own attributes may be identifiers, and weights rounded one by one would not add up to 1.
+    if (!(accessor.array instanceof Float32Array) || /^(_|WEIGHTS)/.test(name)) continue;
     if (name === 'POSITION')
       encoder.SetAttributeExplicitQuantization(ids[name], bits.position, 3, grid.origin, grid.size);
     else encoder.SetAttributeQuantization(ids[name], bitsFor(name, accessor, bits));
