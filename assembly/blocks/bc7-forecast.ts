@@ -1,5 +1,6 @@
 // Guesses from the spread of a block's colours which of BC7's line-and-ramp modes would suit it, and how well.
 import { add, all, allInts, mul, select, sub, toInt, vectors } from './lanes';
+import { ALPHA } from './pixels';
 import { covarianceOf, residualWithout, totalVariance } from './spread';
 
 /** What a block can be tried in after mode 6, in the order of trying. */
@@ -32,6 +33,8 @@ function loss(lineVariance: v128, lineLoss: f32, rampVariance: v128, rampLoss: f
 
 /** Sets `forecast` from the spread that was last measured. */
 export function forecastRamp(): void {
+  // If alpha varies and shares the line, it gets part of what the line misses, and there that counts for more.
+  const costOfSharing = select(f32x4.gt(covarianceOf(ALPHA, ALPHA), all(0)), all(2), all(1));
   let least = all(f32.MAX_VALUE);
   let attempts = allInts(0);
   let channels = allInts(0);
@@ -47,7 +50,8 @@ export function forecastRamp(): void {
       allInts(Attempt.Mode4FineLine),
       allInts(Attempt.Mode4FineRamp),
     );
-    const error = add(residualWithout(channel), f32x4.pmin(mode4, mode5));
+    const residual = mul(residualWithout(channel), channel === ALPHA ? all(1) : costOfSharing);
+    const error = add(residual, f32x4.pmin(mode4, mode5));
     const better = f32x4.lt(error, least);
     least = f32x4.pmin(least, error);
     attempts = select(better, select(f32x4.lt(mode4, mode5), variant, allInts(Attempt.Mode5)), attempts);

@@ -4,7 +4,17 @@ import { beginBlocks, endBlocks, Mode, orient, Parity, put, putEndpoints, putFir
 import { roundWithParity } from './bc7-endpoints';
 import { anchorOf, maskOf } from './bc7-partitions';
 import { all, allInts, select, vectors } from './lanes';
-import { chooseIndices, fitLine, interpolate, Line, lineError, roundChannel, weightOf, weightStep } from './line';
+import {
+  chooseIndices,
+  fitLine,
+  importanceOf,
+  interpolate,
+  Line,
+  lineError,
+  roundChannel,
+  weightOf,
+  weightStep,
+} from './line';
 import { ALPHA, BLUE, GREEN, greenAlpha, highHalf, lowHalf, Part, pair, RED, redBlue, whole } from './pixels';
 import { chooseRampIndices, fitRamp, samples } from './ramp';
 
@@ -29,7 +39,7 @@ function encodeSubset<Subset>(subset: Subset, line: Line, mode: Mode, withAlpha:
   fitLine(subset, topIndex(mode.indexBits), withAlpha);
   roundWithParity(line, mode);
   chooseIndices(subset, line, topIndex(mode.indexBits), indices);
-  return lineError(subset, line, mode.indexBits, indices);
+  return lineError(subset, line, mode.indexBits, indices, allInts(ALPHA));
 }
 
 /** Mode 6: one line through RGBA, with sixteen points. */
@@ -116,12 +126,13 @@ export function encodeLineAndRamp(mode: Mode, lineBits: i32, rampBits: i32, chan
   fitLine(whole, topIndex(lineBits), false);
   for (let channel = 0; channel < 4; channel++) roundChannel(line, channel, mode.colorBits);
   chooseIndices(whole, line, topIndex(lineBits), indices);
-  const colorError = lineError(whole, line, lineBits, indices);
+  const colorError = lineError(whole, line, lineBits, indices, channels);
 
   fitRamp(topIndex(rampBits));
   roundChannel(line, ALPHA, mode.alphaBits);
   chooseRampIndices(line, topIndex(rampBits), rampIndices);
-  const error = i32x4.add(colorError, rampError(line, rampBits));
+  const importance = importanceOf(ALPHA, channels);
+  const error = i32x4.add(colorError, i32x4.mul(rampError(line, rampBits), i32x4.mul(importance, importance)));
 
   orient(whole, line, 0, 3, indices, lineBits, indices.at(0));
   orient(whole, line, 3, 4, rampIndices, rampBits, rampIndices.at(0));

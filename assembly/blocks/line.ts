@@ -139,8 +139,15 @@ export function interpolate(low: v128, span: v128, weight: v128): v128 {
   return i16x8.add(low, i16x8.shr_s(i16x8.add(i16x8.mul(span, weight), i16x8.splat(32)), 6));
 }
 
-/** The members' squared error, as i32, once a GPU has decoded them as BC7. */
-export function lineError<Subset>(subset: Subset, line: Line, bits: i32, indices: Vectors): v128 {
+/** 2 in the lanes where `channel` holds alpha, and 1 elsewhere. A hole or a speck shows more than a wrong shade. */
+export function importanceOf(channel: i32, alphaChannels: v128): v128 {
+  return i32x4.sub(allInts(1), i32x4.eq(alphaChannels, allInts(channel)));
+}
+
+/** The members' weighted squared error, as i32, once a GPU has decoded them as BC7. */
+export function lineError<Subset>(subset: Subset, line: Line, bits: i32, indices: Vectors, alphaChannels: v128): v128 {
+  const importanceRB = pair(importanceOf(RED, alphaChannels), importanceOf(BLUE, alphaChannels));
+  const importanceGA = pair(importanceOf(GREEN, alphaChannels), importanceOf(ALPHA, alphaChannels));
   const lowRB = pairOf(line.low, RED);
   const lowGA = pairOf(line.low, GREEN);
   const spanRB = i16x8.sub(pairOf(line.high, RED), lowRB);
@@ -149,8 +156,8 @@ export function lineError<Subset>(subset: Subset, line: Line, bits: i32, indices
   let error = allInts(0);
   for (let pixel = 0; pixel < 16; pixel++) {
     const weight = weightOf(doubled(indices.at(pixel)), step);
-    const offRB = i16x8.sub(interpolate(lowRB, spanRB, weight), redBlue.at(pixel));
-    const offGA = i16x8.sub(interpolate(lowGA, spanGA, weight), greenAlpha.at(pixel));
+    const offRB = i16x8.mul(i16x8.sub(interpolate(lowRB, spanRB, weight), redBlue.at(pixel)), importanceRB);
+    const offGA = i16x8.mul(i16x8.sub(interpolate(lowGA, spanGA, weight), greenAlpha.at(pixel)), importanceGA);
     const squares = i32x4.add(i32x4.dot_i16x8_s(offRB, offRB), i32x4.dot_i16x8_s(offGA, offGA));
     error = i32x4.add(error, subset.keep(pixel, squares));
   }
