@@ -1,7 +1,7 @@
 // BC1, which is also BC3's colour: two RGB565 ends and sixteen 2-bit indices. If the first end is the greater number,
 // the line has four points. Otherwise it has three, and the fourth index is clear.
 import { flatTable } from './flat';
-import { all, allInts, laneOf, select, toInt, vectors } from './lanes';
+import { all, allInts, laneOf, select, toInt, Vectors } from './lanes';
 import { chooseIndices, Endpoint, fitLine, Line, packIndices, roundChannel } from './line';
 import { ALPHA, BLUE, channelOf, GREEN, loadTilesFrom, Part, RED, whole } from './pixels';
 import { mean } from './spread';
@@ -10,7 +10,7 @@ import { encodedAt, storeHalves } from './tiles';
 const EVERY_LOW_BIT = 0x55555555;
 
 const line = new Line();
-const indices = vectors(16);
+const indices = changetype<Vectors>(memory.data(16 * 16, 16));
 const visible = new Part();
 const flat5 = flatTable(5, 1.0 / 3);
 const flat6 = flatTable(6, 1.0 / 3);

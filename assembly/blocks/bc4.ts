@@ -1,12 +1,12 @@
 // BC4, which is also BC3's alpha and each half of BC5: two 8-bit ends and sixteen 3-bit indices.
-import { all, allInts, vectors } from './lanes';
+import { all, allInts, Vectors } from './lanes';
 import { Line, packIndices, roundChannel } from './line';
 import { ALPHA, loadTilesFrom, readChannel } from './pixels';
 import { chooseRampIndices, fitRamp, samples } from './ramp';
 import { storeHalves } from './tiles';
 
 const line = new Line();
-const indices = vectors(16);
+const indices = changetype<Vectors>(memory.data(16 * 16, 16));
 /** The format numbers the high end 0, the low end 1, and the values between from high to low. */
 const CODE_OF_INDEX = i8x16(1, 7, 6, 5, 4, 3, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 

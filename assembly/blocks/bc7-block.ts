@@ -1,6 +1,6 @@
 // The layout of a BC7 block: mode, partition or rotation, endpoints channel by channel, parity bits, indices.
 import { flatTable } from './flat';
-import { allInts, select, Vectors, vectors } from './lanes';
+import { allInts, select, Vectors } from './lanes';
 import { Line, packIndices } from './line';
 
 /** A parity bit is the lowest bit of every channel of one endpoint, or of both ends of a line. */
@@ -22,7 +22,7 @@ export class Mode {
   ) {}
 }
 
-const words = vectors(5);
+const words = changetype<Vectors>(memory.data(5 * 16, 16));
 let length = 0;
 
 /** Appends a field to all four blocks. */
@@ -93,7 +93,7 @@ export function putFirstIndices(indices: Vectors): void {
   put(packIndices(indices, 1, 15, 2), 30);
 }
 
-const lastIndices = vectors(2);
+const lastIndices = changetype<Vectors>(memory.data(2 * 16, 16));
 let lastIndexBits = 0;
 
 /** Gives the indices that end the blocks. `storeBlock` puts them in, since their anchors differ from lane to lane. */

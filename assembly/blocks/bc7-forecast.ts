@@ -1,5 +1,5 @@
 // Guesses from the spread of a block's colours which of BC7's line-and-ramp modes would suit it, and how well.
-import { add, all, allInts, mul, select, sub, toInt, vectors } from './lanes';
+import { add, all, allInts, mul, select, sub, toInt, Vectors } from './lanes';
 import { ALPHA } from './pixels';
 import { covarianceOf, residualWithout, totalVariance } from './spread';
 
@@ -22,7 +22,7 @@ const ROUNDING_MODE_5: f32 = 12;
 const ROUNDING_MODE_4: f32 = 90;
 
 /** Three i32 vectors: the attempt, the channel to give the ramp, and the error to expect. */
-export const forecast = vectors(3);
+export const forecast = changetype<Vectors>(memory.data(3 * 16, 16));
 export const ATTEMPT = 0;
 export const CHANNEL = 1;
 export const ERROR = 2;

@@ -3,7 +3,7 @@
 import { beginBlocks, endBlocks, Mode, orient, Parity, put, putEndpoints, putFirstIndices } from './bc7-block';
 import { roundWithParity } from './bc7-endpoints';
 import { anchorOf, maskOf } from './bc7-partitions';
-import { all, allInts, select, vectors } from './lanes';
+import { all, allInts, select, Vectors } from './lanes';
 import {
   chooseIndices,
   fitLine,
@@ -28,8 +28,8 @@ const firstLine = new Line();
 const secondLine = new Line();
 const firstPart = new Part();
 const secondPart = new Part();
-const indices = vectors(16);
-const rampIndices = vectors(16);
+const indices = changetype<Vectors>(memory.data(16 * 16, 16));
+const rampIndices = changetype<Vectors>(memory.data(16 * 16, 16));
 
 function topIndex(bits: i32): v128 {
   return all(f32((1 << bits) - 1));

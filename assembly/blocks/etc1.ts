@@ -17,7 +17,7 @@ const HALVES = memory.data<u8>([
 ]);
 
 /** Three channels and their mean, for each pixel. */
-const colors = vectors(64);
+const colors = changetype<Vectors>(memory.data(64 * 16, 16));
 const BRIGHTNESS = 3;
 
 @unmanaged
@@ -42,7 +42,7 @@ class Half {
 
 const firstHalf = new Half();
 const secondHalf = new Half();
-const distances = vectors(8);
+const distances = changetype<Vectors>(memory.data(8 * 16, 16));
 
 function brightnessOf(red: v128, green: v128, blue: v128): v128 {
   return mul(add(add(red, green), blue), all(1.0 / 3));

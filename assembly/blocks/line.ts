@@ -4,8 +4,8 @@ import { ALPHA, BLUE, GREEN, greenAlpha, highHalf, lowHalf, pair, RED, redBlue }
 import { axis, findAxis, mean, measureSpread } from './spread';
 
 /** The ends of the best line, from 0 to 255 but not rounded. */
-export const idealLow = vectors(4);
-export const idealHigh = vectors(4);
+export const idealLow = changetype<Vectors>(memory.data(4 * 16, 16));
+export const idealHigh = changetype<Vectors>(memory.data(4 * 16, 16));
 
 /** One end of a line as it is stored. Each has an i32 vector for each channel. */
 @unmanaged
@@ -50,7 +50,7 @@ function doubled(value: v128): v128 {
 }
 
 const AXIS_SCALE: f32 = 4096;
-const positions = vectors(16);
+const positions = changetype<Vectors>(memory.data(16 * 16, 16));
 
 function scaledAxis(channel: i32): v128 {
   return toInt(mul(axis.at(channel), all(AXIS_SCALE)));

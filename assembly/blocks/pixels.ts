@@ -8,8 +8,8 @@ export const GREEN = 1;
 export const BLUE = 2;
 export const ALPHA = 3;
 
-export const redBlue = vectors(16);
-export const greenAlpha = vectors(16);
+export const redBlue = changetype<Vectors>(memory.data(16 * 16, 16));
+export const greenAlpha = changetype<Vectors>(memory.data(16 * 16, 16));
 
 /** Two 16-bit halves from the low halves of two i32 lanes. */
 export function pair(low: v128, high: v128): v128 {

@@ -1,10 +1,10 @@
 // The one-channel twin of a line: BC4's blocks, and the channel that BC7's modes 4 and 5 keep apart.
-import { add, all, allInts, clamp, mul, ratio, select, square, sub, toFloat, toInt, Vectors, vectors } from './lanes';
+import { add, all, allInts, clamp, mul, ratio, select, square, sub, toFloat, toInt, Vectors } from './lanes';
 import { idealHigh, idealLow, Line } from './line';
 import { ALPHA } from './pixels';
 
 /** The channel of each pixel, as i32. A ramp's ends are kept in the alpha of a line. */
-export const samples = vectors(16);
+export const samples = changetype<Vectors>(memory.data(16 * 16, 16));
 
 /** Sets the ideal ends for indices from 0 to `top`, as `fitLine` does. The high end is always above the low one. */
 export function fitRamp(top: v128): void {

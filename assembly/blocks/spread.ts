@@ -1,12 +1,12 @@
 // How a subset's colours are spread: their mean, their covariance, and the direction in which they vary most.
-import { add, all, allInts, mul, ratio, select, square, sub, toFloat, vectors } from './lanes';
+import { add, all, allInts, mul, ratio, select, square, sub, toFloat, Vectors } from './lanes';
 import { ALPHA, BLUE, GREEN, greenAlpha, highHalf, lowHalf, pair, RED, redBlue } from './pixels';
 
-export const mean = vectors(4);
+export const mean = changetype<Vectors>(memory.data(4 * 16, 16));
 /** A unit vector, or zero if the colours are all the same. */
-export const axis = vectors(4);
+export const axis = changetype<Vectors>(memory.data(4 * 16, 16));
 /** 4×4, summed over the pixels and not divided by their number. */
-const covariance = vectors(16);
+const covariance = changetype<Vectors>(memory.data(16 * 16, 16));
 
 export function covarianceOf(a: i32, b: i32): v128 {
   return covariance.at(a * 4 + b);

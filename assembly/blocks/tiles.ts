@@ -1,16 +1,18 @@
-// A tile is a block's 16 pixels, side by side in memory. A run of equal blocks shares one tile and is encoded once,
-// which makes the empty parts of an atlas nearly free.
+// A tile is a block's 16 pixels, side by side in memory. Equal blocks share one tile and are encoded once, which
+// makes the empty parts of an atlas and the straight edges of drawn art nearly free.
 
 /** One row of blocks of the widest texture, and small enough to stay in the processor's cache. */
 export const MAX_BLOCKS = 4096;
 
-export const INPUT = heap.alloc(MAX_BLOCKS * 64);
-export const OUTPUT = heap.alloc(MAX_BLOCKS * 16);
+export const INPUT = memory.data(MAX_BLOCKS * 64, 64);
+export const OUTPUT = memory.data(MAX_BLOCKS * 16, 64);
 
 // Encoders work in fours, so they may run over the last tile by up to three.
-const TILES = heap.alloc((MAX_BLOCKS + 3) * 64);
-const ENCODED = heap.alloc((MAX_BLOCKS + 3) * 16);
-const tileOfBlock = new StaticArray<u16>(MAX_BLOCKS);
+const TILES = memory.data((MAX_BLOCKS + 3) * 64, 64);
+const ENCODED = memory.data((MAX_BLOCKS + 3) * 16, 64);
+const TILE_OF_BLOCK = memory.data(MAX_BLOCKS * 2);
+const HASH_BITS = 12;
+const TILE_OF_HASH = memory.data(2 << HASH_BITS);
 let blockCount = 0;
 
 export function tileAt(tile: i32): usize {
@@ -41,6 +43,20 @@ function copyEdgeBlock(to: usize, left: i32, top: i32, width: i32, height: i32):
   }
 }
 
+function hashOf(tile: usize): i32 {
+  const upper = i32x4.add(v128.load(tile), i32x4.shl(v128.load(tile, 16), 3));
+  const lower = i32x4.add(v128.load(tile, 32), i32x4.shl(v128.load(tile, 48), 3));
+  const sum = i32x4.add(upper, i32x4.shl(lower, 1));
+  const mixed = (i64x2.extract_lane(sum, 0) * 5 + i64x2.extract_lane(sum, 1)) * 0x2545f4914f6cdd1d;
+  return i32(mixed >>> (64 - HASH_BITS));
+}
+
+function areEqual(a: usize, b: usize): bool {
+  const upper = v128.or(v128.xor(v128.load(a), v128.load(b)), v128.xor(v128.load(a, 16), v128.load(b, 16)));
+  const lower = v128.or(v128.xor(v128.load(a, 32), v128.load(b, 32)), v128.xor(v128.load(a, 48), v128.load(b, 48)));
+  return !v128.any_true(v128.or(upper, lower));
+}
+
 /** Cuts the input into tiles, and returns how many there are. */
 export function cutTiles(width: i32, height: i32): i32 {
   const stride = width * 4;
@@ -51,23 +67,21 @@ export function cutTiles(width: i32, height: i32): i32 {
       const to = tileAt(tiles);
       if (left + 4 > width || top + 4 > height) {
         copyEdgeBlock(to, left, top, width, height);
-        tiles++;
       } else {
         const from = INPUT + top * stride + left * 4;
-        const row0 = v128.load(from);
-        const row1 = v128.load(from + stride);
-        const row2 = v128.load(from + 2 * stride);
-        const row3 = v128.load(from + 3 * stride);
-        v128.store(to, row0);
-        v128.store(to, row1, 16);
-        v128.store(to, row2, 32);
-        v128.store(to, row3, 48);
-        const last = to - 64;
-        const upperChange = v128.or(v128.xor(row0, v128.load(last)), v128.xor(row1, v128.load(last, 16)));
-        const lowerChange = v128.or(v128.xor(row2, v128.load(last, 32)), v128.xor(row3, v128.load(last, 48)));
-        tiles += i32(tiles === 0) | i32(v128.any_true(v128.or(upperChange, lowerChange)));
+        v128.store(to, v128.load(from));
+        v128.store(to, v128.load(from + stride), 16);
+        v128.store(to, v128.load(from + 2 * stride), 32);
+        v128.store(to, v128.load(from + 3 * stride), 48);
       }
-      tileOfBlock[blocks++] = u16(tiles - 1);
+      // The table is never cleared: an entry from an earlier band is out of range, or fails the comparison.
+      const slot = TILE_OF_HASH + hashOf(to) * 2;
+      let tile = i32(load<u16>(slot));
+      if (tile >= tiles || !areEqual(to, tileAt(tile))) {
+        tile = tiles++;
+        store<u16>(slot, tile);
+      }
+      store<u16>(TILE_OF_BLOCK + blocks++ * 2, tile);
     }
   }
   blockCount = blocks;
@@ -77,6 +91,6 @@ export function cutTiles(width: i32, height: i32): i32 {
 /** Gives each block of the output its tile's encoding. `Block` is a type of a block's size. */
 export function placeBlocks<Block>(): void {
   for (let block = 0; block < blockCount; block++) {
-    store<Block>(OUTPUT + block * sizeof<Block>(), load<Block>(encodedAt(tileOfBlock[block])));
+    store<Block>(OUTPUT + block * sizeof<Block>(), load<Block>(encodedAt(load<u16>(TILE_OF_BLOCK + block * 2))));
   }
 }

@@ -20,6 +20,7 @@ import {
 
 const GAME_3D = shared('corpus/game3d');
 const TEXTURES = filesIn(GAME_3D, /\.(png|jpg)$/);
+// AssetPack's BC7 encoder is a native program that needs libomp5 on Debian.
 /** AssetPack takes too long for all of them. These are a photo, a normal map and a flat palette, each 512×512. */
 const ASSETPACK_SAMPLE = ['Fabric_baseColor.png', 'Fabric_normal.png', 'colormap.png'];
 const CHANNELS = { bc1: [0, 1, 2], bc7: [0, 1, 2, 3] };
