@@ -1,5 +1,5 @@
 import { copyFileSync, cpSync, mkdirSync, readFileSync } from 'node:fs';
-import { basename, join, parse, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import sharp from 'sharp';
@@ -10,7 +10,6 @@ import {
   duration,
   filesIn,
   ratioRow,
-  remove,
   SYSTEM_PYTHON,
   scratch,
   shared,
@@ -20,9 +19,9 @@ import {
 
 const GAME_3D = shared('corpus/game3d');
 const TEXTURES = filesIn(GAME_3D, /\.(png|jpg)$/);
-// AssetPack's BC7 encoder is a native program that needs libomp5 on Debian.
-/** AssetPack takes too long for all of them. These are a photo, a normal map and a flat palette, each 512×512. */
-const ASSETPACK_SAMPLE = ['Fabric_baseColor.png', 'Fabric_normal.png', 'colormap.png'];
+/** AssetPack takes too long for them all, so it gets part of a photo, a normal map and a flat palette. */
+const ASSETPACK_SAMPLE = ['dutch_ship_medium_hull_diff_1k.jpg', 'WaterBottle_normal.png', 'knight_texture.png'];
+const DDS_HEADER_BYTES = 148;
 const CHANNELS = { bc1: [0, 1, 2], bc7: [0, 1, 2, 3] };
 const BC7_WITH_MIPS = '[texture]\ncompression = "bc7"\ngenerate_mipmaps = true\n';
 
@@ -81,17 +80,18 @@ function atlasPages() {
   return filesIn(join(folder, 'build/assets'), /-\d+\.png$/);
 }
 
-/** The faster of two passes, so that neither encoder is charged for warming up. */
+/** Each image's fastest of three passes, so that neither encoder is charged for warming up. */
 async function timeEncoder(images, encode) {
-  let best = { seconds: Number.POSITIVE_INFINITY };
-  for (let pass = 0; pass < 2; pass++) {
-    const blocks = [];
-    const start = performance.now();
-    for (const image of images) blocks.push(await encode(image));
-    const seconds = (performance.now() - start) / 1000;
-    if (seconds < best.seconds) best = { seconds, blocks };
+  const times = images.map(() => Number.POSITIVE_INFINITY);
+  const blocks = [];
+  for (let pass = 0; pass < 3; pass++) {
+    for (const [index, image] of images.entries()) {
+      const start = performance.now();
+      blocks[index] = await encode(image);
+      times[index] = Math.min(times[index], performance.now() - start);
+    }
   }
-  return best;
+  return { seconds: times.reduce((sum, time) => sum + time) / 1000, blocks };
 }
 
 async function againstBasis(what, images, format, { encodeBlocks, encodeBasisBlocks }) {
@@ -105,57 +105,55 @@ async function againstBasis(what, images, format, { encodeBlocks, encodeBasisBlo
   });
 }
 
-function projectOf(name, paths, files) {
-  const folder = scratch(name, files);
-  mkdirSync(join(folder, 'assets'));
-  const stems = paths.map((path) => {
-    const flat = relative(GAME_3D, path).replace(/[\\/]/g, '-');
-    copyFileSync(path, join(folder, 'assets', flat));
-    return parse(flat).name;
-  });
-  return { folder, stems };
-}
-
 const topLevelOf = (folder, stem) => readKtx2(readFileSync(join(folder, `build/assets/${stem}.ktx2`))).images[0][0];
 
-async function againstAssetPack(images) {
-  const all = projectOf('gpu-all', TEXTURES, { 'kiln.toml': BC7_WITH_MIPS });
-  const kiln = timeKiln(all.folder, { cold: true });
-
-  const chosen = [...TEXTURES.keys()].filter((index) => ASSETPACK_SAMPLE.includes(basename(TEXTURES[index])));
-  const sample = chosen.map((index) => images[index]);
-  const { folder, stems } = projectOf(
-    'gpu-assetpack',
-    chosen.map((index) => TEXTURES[index]),
-    { 'assetpack.config.js': ASSETPACK_CONFIG },
-  );
-  const runPeer = () =>
-    timeProcess([process.execPath, join(BENCH, 'assetpack.js'), join(folder, 'assetpack.config.js')], {
-      cwd: folder,
-      runs: 1,
-    });
-  const peer = runPeer();
-  const peerBlocks = stems.map((stem) => readFileSync(join(folder, `peer/${stem}.bc7.dds`)).subarray(148));
-  remove(folder, 'assets', 'peer');
+function timeAllTextures() {
+  const folder = scratch('gpu-all', { 'kiln.toml': BC7_WITH_MIPS });
   mkdirSync(join(folder, 'assets'));
+  for (const path of TEXTURES)
+    copyFileSync(path, join(folder, 'assets', relative(GAME_3D, path).replace(/[\\/]/g, '-')));
+  return timeKiln(folder, { cold: true });
+}
+
+// AssetPack's BC7 encoder is a native program that needs libomp5 on Debian.
+async function againstAssetPack(images) {
+  const kiln = timeAllTextures();
+  const folder = scratch('gpu-assetpack', { 'assetpack.config.js': ASSETPACK_CONFIG, 'kiln.toml': BC7_WITH_MIPS });
+  mkdirSync(join(folder, 'assets'));
+  const command = [process.execPath, join(BENCH, 'assetpack.js'), join(folder, 'assetpack.config.js')];
+  const startUp = timeProcess(command, { cwd: folder }).seconds;
+
+  const sample = [];
+  for (const [index, name] of ASSETPACK_SAMPLE.entries()) {
+    const part = join(folder, `assets/${index}.png`);
+    await sharp(TEXTURES.find((path) => basename(path) === name))
+      .extract({ left: 256, top: 256, width: 256, height: 256 })
+      .toFile(part);
+    sample.push(await load(part));
+  }
+  const peer = timeProcess(command, { cwd: folder, runs: 1 });
   // Its start-up is paid once, so only the rest is scaled.
-  const startUp = runPeer().seconds;
   const seconds = startUp + ((peer.seconds - startUp) * pixelsIn(images)) / pixelsIn(sample);
 
+  timeKiln(folder, { runs: 1 });
   const ours = pooledPsnr(
     sample,
-    chosen.map((index) => topLevelOf(all.folder, all.stems[index])),
+    sample.map((_, index) => topLevelOf(folder, index)),
     'bc7',
   );
-  const theirs = pooledPsnr(sample, peerBlocks, 'bc7');
+  const theirs = pooledPsnr(
+    sample,
+    sample.map((_, index) => readFileSync(join(folder, `peer/${index}.bc7.dds`)).subarray(DDS_HEADER_BYTES)),
+    'bc7',
+  );
   return ratioRow(
     `${images.length} large textures to BC7 with mips`,
     kiln,
-    'AssetPack, no mips, about',
+    'AssetPack, no mips, estimated',
     { seconds },
     50,
     {
-      note: `scaled by pixels from ${duration(peer.seconds)} for ${sample.length}; on those, ${ours.toFixed(2)} dB against ${theirs.toFixed(2)}`,
+      note: `scaled by pixels from ${duration(peer.seconds)} for ${sample.length} parts of 256²; on those, ${ours.toFixed(2)} dB against ${theirs.toFixed(2)}`,
     },
   );
 }
