@@ -23,7 +23,7 @@ export function textureSlots(material: Material): [string, TextureInfo][] {
   return slotsIn(material);
 }
 
-/** By image. One that is used in two ways counts as data, which is the role that alters it least. */
+/** By image. One that is used in two ways, or in none that is known, counts as data, which is the role that alters it least. */
 export function textureUses({ materials = [], textures = [], images = [] }: Gltf): TextureUse[] {
   const uses = new Map<number, TextureUse>();
   for (const material of materials) {
@@ -38,5 +38,5 @@ export function textureUses({ materials = [], textures = [], images = [] }: Gltf
       }
     }
   }
-  return images.map((_, image) => uses.get(image) ?? { role: 'color' });
+  return images.map((_, image) => uses.get(image) ?? { role: 'data' });
 }

@@ -1,5 +1,6 @@
 import { KilnError } from '../../base/errors.ts';
 import { splitPath } from '../../base/paths.ts';
+import { IMAGE_EXTENSIONS } from '../../media/image/formats.ts';
 import { declareExtension, undeclareExtensions, withoutExtensions } from '../../media/mesh/gltf/extensions.ts';
 import type { Gltf, Texture } from '../../media/mesh/gltf/schema.ts';
 import { encodeFileUri } from '../../media/mesh/gltf/uri.ts';
@@ -38,14 +39,21 @@ export function textureRequest(use: TextureUse) {
 export async function cookImages(model: Model, embed: boolean, context: Context): Promise<Model> {
   if (model.images.length === 0) return model;
   const uses = textureUses(model.json);
+  const sources = new Set(model.json.textures?.map(({ source }) => source));
   const cooked = await Promise.all(
     model.images.map(async (image, number): Promise<CookedImage> => {
-      const { name, mimeType } = model.json.images?.[number] ?? {};
-      if (image.bytes)
-        return embedImage(image.bytes, extensionOf(mimeType), name ?? `${number}`, uses[number], context);
-      const { path } = image;
-      if (embed) return embedImage(await context.read(path), splitPath(path).extension, path, uses[number], context);
-      return linkImage(path, uses[number], context);
+      const { name = `${number}`, mimeType = 'image/png' } = model.json.images?.[number] ?? {};
+      const extension = image.path ? splitPath(image.path).extension : `.${mimeType.split('/').at(-1)}`;
+      // KTX2 is already cooked, and an extension may name an image in a format of its own, such as DDS.
+      const isForeign = !IMAGE_EXTENSIONS.includes(extension);
+      if (isForeign && extension !== '.ktx2' && sources.has(number)) {
+        throw new KilnError(`texture "${image.path ?? name}" is in a format that glTF cannot use; save it as PNG`);
+      }
+      const ownType = MIME_TYPES[extension] ?? mimeType;
+      if (image.path !== undefined && !embed) return linkImage(image.path, ownType, uses[number], context);
+      const bytes = image.bytes ?? (await context.read(image.path));
+      if (isForeign) return { image: { bytes }, mimeType: ownType };
+      return embedImage(bytes, extension, image.path ?? name, uses[number], context);
     }),
   );
   const json = { ...model.json };
@@ -59,10 +67,9 @@ export async function cookImages(model: Model, embed: boolean, context: Context)
   return { ...model, json, images: cooked.map(({ image }) => image) };
 }
 
-async function linkImage(path: string, use: TextureUse, context: Context): Promise<CookedImage> {
+async function linkImage(path: string, ownType: string, use: TextureUse, context: Context): Promise<CookedImage> {
   const [file] = (await context.resolve(path, { texture: textureRequest(use) })).files;
-  const mimeType = MIME_TYPES[splitPath(file).extension];
-  if (!mimeType) throw new KilnError(`texture "${path}" is in a format that glTF cannot use; save it as PNG`);
+  const mimeType = MIME_TYPES[splitPath(file).extension] ?? ownType;
   return { image: { path }, mimeType, uri: encodeFileUri(context.link(file)) };
 }
 
@@ -73,7 +80,6 @@ async function embedImage(
   use: TextureUse,
   context: Context,
 ): Promise<CookedImage> {
-  if (extension === '.ktx2') return { image: { bytes }, mimeType: MIME_TYPES[extension] };
   try {
     const { files, meta } = await encodeTexture(
       { bytes, extension },
@@ -85,10 +91,6 @@ async function embedImage(
     if (!(cause instanceof KilnError)) throw cause;
     throw new KilnError(`embedded image "${label}": ${cause.message}`, { cause });
   }
-}
-
-function extensionOf(mimeType = 'image/png'): string {
-  return `.${mimeType.split('/').at(-1)}`;
 }
 
 /** Files each of a texture's images under the key that its final type needs, and declares the extensions. */

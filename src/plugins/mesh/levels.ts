@@ -1,5 +1,5 @@
 import { positionRange } from '../../media/mesh/bounds.ts';
-import { compact, type Geometry } from '../../media/mesh/geometry.ts';
+import { compact, type Geometry, vertexCountOf } from '../../media/mesh/geometry.ts';
 import type { Mesh, Primitive } from '../../media/mesh/gltf/schema.ts';
 import { addAccessor, type Model, sharingAccessors } from '../../media/mesh/model.ts';
 import { generateNormals } from '../../media/mesh/normals.ts';
@@ -40,6 +40,8 @@ export async function makeLevel(source: Model, ratio: number, settings: MeshSett
   const cook = (original: Geometry, { material = -1 }: Primitive, mesh: Mesh): Geometry => {
     // Each step only replaces the indices, so that vertices are copied once, at the end.
     let geometry = { ...(simplifier || optimizer ? triangulate(original) : original) };
+    // Primitives may each use a little of one large vertex buffer.
+    if (renumbers && geometry.indices.length < vertexCountOf(geometry)) geometry = compact(geometry);
     if (deduplicate || simplifier) geometry.indices = weldedIndices(geometry);
     if (simplifier) {
       const lockBorder = mesh.primitives.length > 1;

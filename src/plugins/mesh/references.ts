@@ -29,7 +29,9 @@ function nearName(near: string, path: string): string {
  */
 export async function findLoose(context: ReadContext, what: string, reference: string, from: string): Promise<string> {
   const parts = reference.split(/[\\/]+/);
-  const tails = parts.map((_, start) => parts.slice(start).join('/')).filter((tail) => tail && !ABSOLUTE.test(tail));
+  const tails = [...new Set([parts.length, 3, 2, 1].map((count) => parts.slice(-count).join('/')))].filter(
+    (tail) => !ABSOLUTE.test(tail),
+  );
   for (const candidate of [...tails, ...USUAL_FOLDERS.map((folder) => folder + parts.at(-1))]) {
     const path = locateInside(context, candidate, from);
     const found = path && (await findSource(path, context));

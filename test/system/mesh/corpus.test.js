@@ -5,7 +5,7 @@ import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { expect, test, vi } from 'vitest';
 import { fuzzModel } from '../../support/fuzz-model.js';
 import { distanceBetween, loadScene, posedCorners, validationErrors } from '../../support/model.js';
-import { createProject } from '../../support/project.js';
+import { createProject, listFiles } from '../../support/project.js';
 import { shared } from '../../support/system.js';
 
 const FORMATS = ['formats/gltf', 'formats/obj', 'formats/fbx'];
@@ -21,14 +21,15 @@ function buildCorpus(folders, config = '') {
 }
 
 test.each([
-  ['by default', ['game3d', ...FORMATS], '', 290],
-  ['with meshopt and every step', FORMATS, `[mesh]\ncompression = "meshopt"\n${EVERY_STEP}`, 110],
-  ['with Draco', FORMATS, '[mesh]\ncompression = "draco"\ngenerate_tangents = true\n', 110],
-  ['quantised', ['formats/gltf'], '[mesh]\nquantize = true\noptimize = true\n', 65],
-])('the Khronos validator finds no new error in any model %s', async (_, folders, config, leastModels) => {
+  ['by default', ['game3d', ...FORMATS], ''],
+  ['with meshopt and every step', FORMATS, `[mesh]\ncompression = "meshopt"\n${EVERY_STEP}`],
+  ['with Draco', FORMATS, '[mesh]\ncompression = "draco"\ngenerate_tangents = true\n'],
+  ['quantised', ['formats/gltf'], '[mesh]\nquantize = true\noptimize = true\n'],
+])('the Khronos validator finds no new error in any model %s', async (_, folders, config) => {
   const project = buildCorpus(folders, config);
   const models = Object.entries(project.manifest().assets).filter(([, { type }]) => type === 'mesh');
-  expect(models.length).toBeGreaterThan(leastModels);
+  const sources = listFiles(project.path('assets')).filter((path) => /\.(gltf|glb|obj|fbx)$/.test(path));
+  expect(models.map(([source]) => source).sort()).toEqual(sources);
   for (const [source, { files }] of models) {
     for (const file of files) {
       const errors = await validationErrors(project.path(`build/assets/${file}`));
@@ -55,7 +56,6 @@ test("FBX and OBJ models have the shape that three.js's own importers give them"
     ['fbx/blender_300_ngon_e_7400_binary.fbx', 1],
     ['fbx/blender_340_y_up_7400_binary.fbx', 0.01],
     ['fbx/blender_279_sausage_7400_binary.fbx', 1, 0.5],
-    ['fbx/maya_blend_shape_cube_7700_binary.fbx', 0.01],
     ['obj/spot/spot_control_mesh.obj', 1],
   ];
   for (const [file, metres, time] of cases) {

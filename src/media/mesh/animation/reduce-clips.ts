@@ -3,7 +3,7 @@ import { REST_POSE } from '../matrix.ts';
 import { forkModel, type Model, sharingAccessors } from '../model.ts';
 import { parentsOf, worldTransforms } from '../transforms.ts';
 import { reduceKeys, staysAt } from './reduce-keys.ts';
-import { durationOf, type Track, trackOf } from './track.ts';
+import { type Track, trackOf } from './track.ts';
 
 type PosePath = keyof typeof REST_POSE;
 
@@ -32,10 +32,10 @@ export function reduceClips(source: Model, maxError: number): Model {
   const model = forkModel(source);
   const store = sharingAccessors();
   const reduceClip = (clip: Animation, number: number): Animation => {
-    // An extension may refer to channels and samplers by number.
-    if (clip.extensions) return clip;
-    const duration = durationOf(source, clip);
-    const longest = tracks[number].findIndex(({ times }) => times[times.length - 1] === duration);
+    // An extension may refer to channels and samplers by number, and may animate values that are not floats.
+    if (clip.extensions || clip.channels.some(({ target }) => target.path === 'pointer')) return clip;
+    const ends = tracks[number].map(({ times }) => times[times.length - 1]);
+    const longest = ends.indexOf(ends.reduce((a, b) => Math.max(a, b), 0));
     const samplers: AnimationSampler[] = [];
     const samplerNumbers = new Map<string, number>();
     const channels: Channel[] = [];
@@ -43,7 +43,7 @@ export function reduceClips(source: Model, maxError: number): Model {
       if (i !== longest && !moved.has(propertyOf(channel))) return;
       const old = clip.samplers[channel.sampler];
       const track = tracks[number][i];
-      const reduced = channel.target.path === 'pointer' ? track : reduceKeys(track, toleranceOf(channel));
+      const reduced = reduceKeys(track, toleranceOf(channel));
       const input = store(model, { array: reduced.times, type: 'SCALAR' });
       const output = store(model, { array: reduced.values, type: source.accessors[old.output].type });
       const interpolation = track.interpolation === 'LINEAR' ? undefined : track.interpolation;
