@@ -7,7 +7,9 @@ import { type TextureSettings as SharedSettings, textureSettings } from '../../p
 import { baseOf, emitFile, emitSidecar } from './outputs.ts';
 import { imageExtension, type TextureSettings } from './settings.ts';
 
-const NORMAL_MAP_NAME = /_norm|_nrm|normal_map/i;
+/** Forge's rule. Sprites have `_normal` in their names too, so that word alone must be borne out by the pixels. */
+const MAYBE_NORMALS = /_norm/i;
+const SURELY_NORMALS = /_norm(?![a-z])|_nrm|normal_map/i;
 
 export type ImageSource = Pick<Asset<TextureSettings>, 'name' | 'extension' | 'bytes' | 'settings'>;
 
@@ -37,8 +39,10 @@ function statedSettings(settings: TextureSettings): object {
 /** Writes an image, its mips, its GPU files and its sidecar, all named after `base`. */
 export async function emitImage(source: ImageSource, base: string, context: Context) {
   const { settings } = source;
-  const hint = NORMAL_MAP_NAME.test(source.name) ? 'normal' : roleHint(splitPath(source.name).stem);
-  const conversion = { ...(await planConversion(source, forPlainFiles(settings))), hint };
+  const { stem } = splitPath(source.name);
+  const named = settings.role === 'auto' && SURELY_NORMALS.test(stem);
+  const conversion = await planConversion(source, forPlainFiles(named ? { normal_map: true, ...settings } : settings));
+  conversion.hint = MAYBE_NORMALS.test(stem) ? 'normal' : roleHint(stem);
   const extension = imageExtension(settings);
   const { files } = await cookConversion(conversion, extension, context);
   const [{ width, height, bytes }] = files;
