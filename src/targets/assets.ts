@@ -17,7 +17,7 @@ export interface ShippedAssets {
 }
 
 /** The cooked files that ship, and their manifest, by their paths in the output folder. */
-export function cookedFiles({ build, config }: PackageContext): Files {
+export function cookedFiles({ build, config }: Pick<PackageContext, 'build' | 'config'>): Files {
   const { manifest } = selectShipped(build.manifest, config.bundle.roots);
   const files = new Map<string, Content>([[MANIFEST_NAME, `${sortedJson(manifest)}\n`]]);
   for (const path of shippedFiles(manifest)) files.set(path, { file: join(build.outputDir, path) });

@@ -1,0 +1,1 @@
+export { kiln, kiln as default, type ViteOptions } from '../serve/vite-plugin.ts';

@@ -1,0 +1,268 @@
+import { type Diagnostic, diagnose, UsageError } from '../base/errors.ts';
+import type { BuildEvent, BuildResult } from '../build/result.ts';
+import type { State } from '../build/state.ts';
+import { openProject, type Project, type ProjectOptions } from '../project/project.ts';
+import { changeBetween, isAltered, reportedChange } from './changes.ts';
+import { PendingChanges } from './pending-changes.ts';
+import {
+  type ProjectPaths,
+  pathsBeforeOpening,
+  pathsOfBrokenProject,
+  pathsOfProject,
+  sourcePathsOf,
+} from './project-paths.ts';
+import type { Change } from './protocol.ts';
+import { watchPaths } from './watch-paths.ts';
+
+export interface WatchOptions extends ProjectOptions {
+  /** Writes outputs only when `build` is called. */
+  manual?: boolean;
+  /** Progress, as in a single build. */
+  onEvent?(event: BuildEvent): void;
+  /** Outputs have changed, and all of them are in place. */
+  onChange?(change: Change): void;
+  /** A build has ended with something new to tell. */
+  onResult?(result: BuildResult): void;
+  /** No build was possible, as with a broken config. */
+  onError?(diagnostic: Diagnostic): void;
+}
+
+export interface Watcher {
+  /** Resolves once every change seen so far has been built. */
+  idle(): Promise<void>;
+  /** Looks at every source and output afresh, and builds. */
+  build(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A result, and the project as it was when it gave it. */
+export interface Snapshot {
+  project: Project;
+  result: BuildResult;
+  state: State;
+}
+
+/** A half-written file fails to cook. Its error is held back this long, in case the rest arrives. */
+const GRACE_MS = 250;
+const OUTPUT_CHECK_MS = 100;
+
+/** Keeps a project's output current. One loop does all the work, so builds and reopenings never overlap. */
+export class LiveBuild implements Watcher {
+  latest?: Snapshot;
+  /** The last build's, or the reason why there was none. */
+  diagnostics: Diagnostic[] = [];
+  busy = false;
+  readonly #options: WatchOptions;
+  readonly #onState?: () => void;
+  #project?: Project;
+  #paths?: ProjectPaths;
+  #stopWatching?: () => void;
+  #pending = new PendingChanges();
+  #touchedOutputs = new Set<string>();
+  #outputTimer?: NodeJS.Timeout;
+  #needs = { opening: true, survey: true, writing: false };
+  #loop?: Promise<void>;
+  #wake?: () => void;
+  #lastTold?: string;
+  #closed = false;
+
+  private constructor(options: WatchOptions, onState?: () => void) {
+    this.#options = { ...options, background: true };
+    this.#onState = onState;
+  }
+
+  /** Resolves as the first build starts. `onState` is called whenever the public fields may have changed. */
+  static async start(options: WatchOptions, onState?: () => void): Promise<LiveBuild> {
+    const live = new LiveBuild(options, onState);
+    // Any other fault can be mended by editing a file, and the loop will report it.
+    await live.#open().catch((error) => {
+      if (!(error instanceof UsageError)) return;
+      live.#stopWatching?.();
+      throw error;
+    });
+    live.#run();
+    return live;
+  }
+
+  /** The project as it last opened. */
+  get project(): Project | undefined {
+    return this.#project;
+  }
+
+  async idle(): Promise<void> {
+    while (this.#loop) await this.#loop;
+  }
+
+  build(): Promise<void> {
+    this.#needs.survey = this.#needs.writing = true;
+    this.#run();
+    return this.idle();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#wake?.();
+    await this.idle();
+    this.#stopWatching?.();
+    clearTimeout(this.#outputTimer);
+    await this.#project?.close();
+  }
+
+  #watch(paths: ProjectPaths): void {
+    const stopEarlier = this.#stopWatching;
+    let warned = false;
+    this.#paths = paths;
+    this.#stopWatching = watchPaths(paths, {
+      onPath: (path) => this.#notice(path),
+      onError: (error) => {
+        if (!warned) this.#options.onError?.(diagnose(error, ''));
+        warned = true;
+      },
+    });
+    stopEarlier?.();
+  }
+
+  #notice(path: string): void {
+    const role = this.#paths?.roleOf(path);
+    if (role === 'output') {
+      // Most of these are the build's own doing, so they are looked into later.
+      this.#touchedOutputs.add(path);
+      clearTimeout(this.#outputTimer);
+      this.#outputTimer = setTimeout(
+        () => this.idle().then(() => this.#outputsAltered() && this.#run()),
+        OUTPUT_CHECK_MS,
+      );
+    } else if (role) {
+      if (role === 'project') this.#needs.opening = true;
+      this.#pending.add(path);
+      this.#run();
+    }
+  }
+
+  #outputsAltered(): boolean {
+    const touched = this.#touchedOutputs;
+    if (!this.latest || touched.size === 0) return false;
+    this.#touchedOutputs = new Set();
+    const { result, state } = this.latest;
+    // After a failure, a foreign file that was in an output's way may have been moved.
+    const altered = !result.ok || isAltered(result.outputDir, state.outputs, touched);
+    this.#needs.survey ||= altered;
+    return altered;
+  }
+
+  #run(): void {
+    if (this.#closed) return;
+    this.#wake?.();
+    this.#loop ??= this.#work();
+  }
+
+  /** Ends early when there is more to do. */
+  #pause(milliseconds: number): Promise<void> {
+    return new Promise((resume) => {
+      const timer = setTimeout(resume, milliseconds);
+      this.#wake = () => {
+        clearTimeout(timer);
+        resume();
+      };
+    });
+  }
+
+  get #hasWork(): boolean {
+    return this.#needs.survey || this.#pending.paths.size > 0;
+  }
+
+  async #work(): Promise<void> {
+    const wasSource = (file: string) =>
+      !!this.latest &&
+      sourcePathsOf(this.latest.project.config, file).some((path) => this.latest?.state.sources.has(path));
+    let failingSince: number | undefined;
+    do {
+      await new Promise(setImmediate);
+      const delay = this.#pending.delay(wasSource);
+      if (delay > 0) {
+        // Not woken by each event: in a burst that would be thousands of times.
+        await new Promise((resume) => setTimeout(resume, delay));
+        continue;
+      }
+      const bySave = this.#pending.paths.size > 0;
+      this.#setBusy(true);
+      const outcome = await this.#build().catch((error) => diagnose(error, ''));
+      if (bySave && !('ok' in outcome && outcome.ok)) {
+        failingSince ??= performance.now();
+        const diagnostics = 'ok' in outcome ? outcome.diagnostics : [outcome];
+        const isNews = JSON.stringify(diagnostics) !== this.#lastTold;
+        if (isNews && !this.#hasWork) await this.#pause(GRACE_MS);
+        if (isNews && this.#hasWork && performance.now() - failingSince < 8 * GRACE_MS) continue;
+      }
+      failingSince = undefined;
+      this.#tell(outcome);
+    } while (this.#hasWork && !this.#closed);
+    this.#loop = undefined;
+    this.#setBusy(false);
+  }
+
+  #setBusy(busy: boolean): void {
+    this.busy = busy;
+    this.#onState?.();
+  }
+
+  #tell(outcome: BuildResult | Diagnostic): void {
+    this.diagnostics = 'ok' in outcome ? outcome.diagnostics : [outcome];
+    const text = JSON.stringify(this.diagnostics);
+    const isNews = text !== this.#lastTold;
+    this.#lastTold = text;
+    if (!('ok' in outcome)) {
+      if (isNews) this.#options.onError?.(outcome);
+    } else if (isNews || outcome.changes.length > outcome.failed) this.#options.onResult?.(outcome);
+  }
+
+  async #open(): Promise<Project> {
+    const earlier = this.#project;
+    // Watching starts first, so that an edit made while the project opens is not lost.
+    if (!this.#paths) this.#watch(pathsBeforeOpening(this.#options));
+    this.#needs.opening = false;
+    try {
+      this.#project = await openProject(this.#options);
+    } catch (error) {
+      this.#needs.opening = true;
+      this.#watch(pathsOfBrokenProject(this.#options, earlier));
+      throw error;
+    }
+    this.#watch(pathsOfProject(this.#project));
+    await earlier?.close();
+    return this.#project;
+  }
+
+  async #build(): Promise<BuildResult> {
+    this.#outputsAltered();
+    const [pending, { opening, survey, writing }] = [this.#pending, this.#needs];
+    this.#pending = new PendingChanges();
+    this.#needs = { opening, survey: false, writing: false };
+    const project = opening || !this.#project ? await this.#open() : this.#project;
+    if (pending.isBurst) this.#watch(pathsOfProject(project));
+
+    const dryRun = this.#options.manual && !writing;
+    const toolCount = project.builder.state().tools.size;
+    const result = await project.build({
+      changed: opening || survey || dryRun || pending.isBurst ? undefined : [...pending.paths],
+      keepFailed: true,
+      dryRun,
+      onEvent: (event) => {
+        if (event.kind === 'published' && !dryRun) this.#publish(project, event.result);
+        if (!dryRun) this.#options.onEvent?.(event);
+      },
+    });
+    const state = project.builder.state();
+    if (dryRun) this.latest = { project, result, state };
+    if (state.tools.size !== toolCount) this.#watch(pathsOfProject(project));
+    return dryRun ? { ...result, changes: [] } : result;
+  }
+
+  #publish(project: Project, result: BuildResult): void {
+    const earlier = this.latest;
+    const state = project.builder.state();
+    this.latest = { project, result, state };
+    const change = earlier && earlier.state !== state ? changeBetween(earlier.result, result) : reportedChange(result);
+    if (change.changed.length + change.removed.length > 0) this.#options.onChange?.(change);
+  }
+}
