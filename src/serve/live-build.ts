@@ -42,8 +42,15 @@ export interface Snapshot {
   state: State;
 }
 
+interface Outcome {
+  result?: BuildResult;
+  error?: Diagnostic;
+  diagnostics: Diagnostic[];
+}
+
 /** A half-written file fails to cook. Its error is held back this long, in case the rest arrives. */
 const GRACE_MS = 250;
+const LONGEST_HOLD_MS = 2000;
 const OUTPUT_CHECK_MS = 100;
 
 /** Keeps a project's output current. One loop does all the work, so builds and reopenings never overlap. */
@@ -63,7 +70,7 @@ export class LiveBuild implements Watcher {
   #needs = { opening: true, survey: true, writing: false };
   #loop?: Promise<void>;
   #wake?: () => void;
-  #lastTold?: string;
+  #lastBuilt?: BuildResult;
   #closed = false;
 
   private constructor(options: WatchOptions, onState?: () => void) {
@@ -171,14 +178,17 @@ export class LiveBuild implements Watcher {
     return this.#needs.survey || this.#pending.paths.size > 0;
   }
 
+  #wasSource(file: string): boolean {
+    if (!this.latest) return false;
+    const { project, state } = this.latest;
+    return sourcePathsOf(project.config, file).some((path) => state.sources.has(path));
+  }
+
   async #work(): Promise<void> {
-    const wasSource = (file: string) =>
-      !!this.latest &&
-      sourcePathsOf(this.latest.project.config, file).some((path) => this.latest?.state.sources.has(path));
-    let failingSince: number | undefined;
+    let heldSince: number | undefined;
     do {
       await new Promise(setImmediate);
-      const delay = this.#pending.delay(wasSource);
+      const delay = this.#pending.delay((file) => this.#wasSource(file));
       if (delay > 0) {
         // Not woken by each event: in a burst that would be thousands of times.
         await new Promise((resume) => setTimeout(resume, delay));
@@ -186,15 +196,14 @@ export class LiveBuild implements Watcher {
       }
       const bySave = this.#pending.paths.size > 0;
       this.#setBusy(true);
-      const outcome = await this.#build().catch((error) => diagnose(error, ''));
-      if (bySave && !('ok' in outcome && outcome.ok)) {
-        failingSince ??= performance.now();
-        const diagnostics = 'ok' in outcome ? outcome.diagnostics : [outcome];
-        const isNews = JSON.stringify(diagnostics) !== this.#lastTold;
-        if (isNews && !this.#hasWork) await this.#pause(GRACE_MS);
-        if (isNews && this.#hasWork && performance.now() - failingSince < 8 * GRACE_MS) continue;
+      const outcome = await this.#attempt();
+      const failed = outcome.diagnostics.some(({ severity }) => severity === 'error');
+      if (bySave && failed && this.#isNews(outcome)) {
+        heldSince ??= performance.now();
+        if (!this.#hasWork) await this.#pause(GRACE_MS);
+        if (this.#hasWork && performance.now() - heldSince < LONGEST_HOLD_MS) continue;
       }
-      failingSince = undefined;
+      heldSince = undefined;
       this.#tell(outcome);
     } while (this.#hasWork && !this.#closed);
     this.#loop = undefined;
@@ -206,14 +215,30 @@ export class LiveBuild implements Watcher {
     this.#onState?.();
   }
 
-  #tell(outcome: BuildResult | Diagnostic): void {
-    this.diagnostics = 'ok' in outcome ? outcome.diagnostics : [outcome];
-    const text = JSON.stringify(this.diagnostics);
-    const isNews = text !== this.#lastTold;
-    this.#lastTold = text;
-    if (!('ok' in outcome)) {
-      if (isNews) this.#options.onError?.(outcome);
-    } else if (isNews || outcome.changes.length > outcome.failed) this.#options.onResult?.(outcome);
+  #isNews({ diagnostics }: Outcome): boolean {
+    return JSON.stringify(diagnostics) !== JSON.stringify(this.diagnostics);
+  }
+
+  #tell(outcome: Outcome): void {
+    const { result, error } = outcome;
+    const isNews = this.#isNews(outcome);
+    this.diagnostics = [...outcome.diagnostics];
+    if (error && isNews) this.#options.onError?.(error);
+    if (!result) return;
+    if (isNews || !this.#lastBuilt || result.changes.length > result.failed) this.#options.onResult?.(result);
+    this.#lastBuilt = result;
+  }
+
+  async #attempt(): Promise<Outcome> {
+    try {
+      const result = await this.#build();
+      return { result, diagnostics: (result ?? this.#lastBuilt)?.diagnostics ?? [] };
+    } catch (thrown) {
+      // The changes that this attempt was given are lost with it, so the next starts afresh.
+      this.#needs.opening = true;
+      const error = diagnose(thrown, '');
+      return { error, diagnostics: [error] };
+    }
   }
 
   async #open(): Promise<Project> {
@@ -233,7 +258,8 @@ export class LiveBuild implements Watcher {
     return this.#project;
   }
 
-  async #build(): Promise<BuildResult> {
+  /** Undefined if, building by hand, it only looked at the sources. */
+  async #build(): Promise<BuildResult | undefined> {
     this.#outputsAltered();
     const [pending, { opening, survey, writing }] = [this.#pending, this.#needs];
     this.#pending = new PendingChanges();
@@ -255,7 +281,7 @@ export class LiveBuild implements Watcher {
     const state = project.builder.state();
     if (dryRun) this.latest = { project, result, state };
     if (state.tools.size !== toolCount) this.#watch(pathsOfProject(project));
-    return dryRun ? { ...result, changes: [] } : result;
+    return dryRun ? undefined : result;
   }
 
   #publish(project: Project, result: BuildResult): void {

@@ -61,7 +61,9 @@ test('a key that two plugins have goes to the one that was meant', async () => {
   await saveSettings(live, 'ui', { table: 'atlas', key: 'max_size', value: 128 });
   await saveSettings(live, 'ui/a.png', { table: 'atlas', key: 'pivot', value: [0.5, 1] });
   expect(parse(String(project.read('assets/ui.import.toml')))).toEqual({ max_size: 128, texture: { max_size: 64 } });
-  await eventually(() => expect(JSON.parse(project.output('ui-0.json')).frames['a.png'].pivot).toEqual({ x: 0.5, y: 1 }));
+  await eventually(() =>
+    expect(JSON.parse(project.output('ui-0.json')).frames['a.png'].pivot).toEqual({ x: 0.5, y: 1 }),
+  );
 });
 
 test('the file is found however it is spelt, and its comments stay', async () => {
@@ -72,7 +74,12 @@ test('the file is found however it is spelt, and its comments stay', async () =>
 });
 
 test('what a build would refuse is not saved', async () => {
-  const files = { 'assets/a.png': PNG, 'assets/a.png.import.toml': 'quality = 5', 'assets/b.png': PNG, 'other.toml': '' };
+  const files = {
+    'assets/a.png': PNG,
+    'assets/a.png.import.toml': 'quality = 5',
+    'assets/b.png': PNG,
+    'other.toml': '',
+  };
   const { live, project } = await serveProject(files);
   symlinkSync(project.path('other.toml'), project.path('assets/b.png.import.toml'));
   const refusals = [

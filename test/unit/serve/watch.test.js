@@ -83,7 +83,9 @@ test('folders that are made, renamed or replaced stay watched', async () => {
 
 test('a burst ends in the output of a clean build', async () => {
   const branch = (name) =>
-    Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`assets/${n % 7}/${n % 2 ? name : 'both'}${n}.txt`, name + n]));
+    Object.fromEntries(
+      Array.from({ length: 200 }, (_, n) => [`assets/${n % 7}/${n % 2 ? name : 'both'}${n}.txt`, name + n]),
+    );
   const { project, live, results } = await watchProject(branch('main'));
   for (const path of Object.keys(branch('main'))) project.remove(path);
   project.write(branch('side'));

@@ -48,7 +48,7 @@ export function ImageView({ asset }: { asset: AssetDetail }) {
   const source = useLoaded(() => asset.source && loadPicture(asset.source), [asset.source?.url]);
   const output = useLoaded(() => file && loadPicture(file, level), [file?.url, level]);
   const stage = { extent: source.value ?? output.value, camera, onMove: setCamera };
-  const compression = typeof asset.meta.compression === 'string' && asset.meta.compression.toUpperCase();
+  const compression = (asset.meta.gpu_formats as { format: string }[] | undefined)?.[variant]?.format.toUpperCase();
 
   return (
     <>
@@ -66,7 +66,7 @@ export function ImageView({ asset }: { asset: AssetDetail }) {
         {file && (
           <Pane
             title="Output"
-            facts={[formatOf(file.path), variant === 0 && compression, dimensions(output.value)]}
+            facts={[formatOf(file.path), compression, dimensions(output.value)]}
             size={file.size}
             notice={output.error}
           >
