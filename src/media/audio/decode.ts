@@ -51,7 +51,9 @@ export async function decodeSound(bytes: Uint8Array): Promise<Sound> {
   const { format, sampleRate, channelCount, frames, loop, decode } = open(bytes);
   checkLength(channelCount, frames);
   const channels = await decode().catch((cause) => {
-    throw cause instanceof KilnError ? cause : new KilnError(`the sound is damaged: ${messageOf(cause)}`, { cause });
+    if (cause instanceof KilnError) throw cause;
+    const detail = cause instanceof WebAssembly.RuntimeError ? `its ${format} stream is not valid` : messageOf(cause);
+    throw new KilnError(`the sound is damaged: ${detail}`, { cause });
   });
   if (channels.length !== channelCount || channels[0].length < frames) {
     const found = channels[0]?.length ?? 0;

@@ -3,6 +3,7 @@ import { KilnError } from '../../../src/base/errors.ts';
 import { decodeSound, probeSound } from '../../../src/media/audio/decode.ts';
 import { encodeSound } from '../../../src/media/audio/encode.ts';
 import { normaliseLoudness } from '../../../src/media/audio/loudness.ts';
+import { readPages, writePages } from '../../../src/media/audio/ogg.ts';
 import { resample } from '../../../src/media/audio/resample.ts';
 import { mutate, seeded } from '../../support/random.js';
 import { buildWav, tone } from './build-wav.js';
@@ -97,4 +98,25 @@ test('a damaged sound is decoded or refused by name', async () => {
     }
   }
   expect(refused).toBeGreaterThan(250);
+});
+
+test('Vorbis packets that are damaged under good checksums are decoded or refused, and leave nothing behind', async () => {
+  const file = await encode(STEREO, 'ogg');
+  const clean = await decodeSound(file);
+  const random = seeded(4);
+  const outcomes = { decoded: 0, refused: 0 };
+  for (let round = 0; round < 600; round++) {
+    const pages = readPages(Uint8Array.from(file));
+    const { body } = pages[1 + (round % (pages.length - 1))];
+    for (let flip = 0; flip < 3; flip++) body[Math.floor(random() * body.length)] ^= 1 << (random() * 8);
+    await decodeSound(writePages(pages)).then(
+      () => outcomes.decoded++,
+      (error) => {
+        expect(error).toBeInstanceOf(KilnError);
+        outcomes.refused++;
+      },
+    );
+  }
+  expect(Math.min(outcomes.decoded, outcomes.refused)).toBeGreaterThan(50);
+  expect(await decodeSound(file)).toEqual(clean);
 });
