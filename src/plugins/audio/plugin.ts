@@ -17,6 +17,8 @@ export const audio = definePlugin<AudioSettings>({
       if (format !== 'keep') return `.${format}`;
       return extension === '.flac' && changesSamples(settings) ? '.wav' : extension;
     }),
+  costly: (settings) =>
+    changesSamples(settings) || wantedFormats(settings).some((format) => format !== 'keep' && format !== 'wav'),
   enabled: ({ sprites }) => sprites.length > 0,
   async plan(settings, context) {
     await (await import('./sprite.ts')).planSprites(settings, context);

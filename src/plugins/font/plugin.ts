@@ -17,6 +17,7 @@ export const font = definePlugin<FontSettings>({
     if (output_format === 'woff2') return ['.woff2'];
     return ['.json', '.png', '.webp', ...(bmfont === 'none' ? [] : ['.fnt'])];
   },
+  costly: ({ output_format }) => output_format !== 'keep',
   async process(asset, context) {
     const format = asset.settings.output_format;
     if (format === 'keep') {

@@ -32,6 +32,7 @@ export const shader = definePlugin<ShaderSettings>({
   presets: { web: release, desktop: release, mobile: release, dev: { strip_comments: false } },
   outputExtensions: ({ extension }, { output_format }) =>
     output_format === 'spirv' && extension !== '.wgsl' ? ['.spv'] : [extension],
+  costly: ({ output_format }) => output_format === 'spirv',
   inspect: async (asset, context) => (await import('./cook.ts')).consumeIncludes(asset, context),
   process: async (asset, context) => (await import('./cook.ts')).cookShader(asset, context),
 });
