@@ -4,17 +4,12 @@ export interface Footprints {
   weights: Float64Array;
 }
 
-const LONGEST_REMEMBERED = 256;
-
-/** Sprites share a few sizes, and measuring one takes as long as filtering it. */
-const halvings: Footprints[] = [];
-
 /**
  * For each output pixel along one axis, `count` weights of the source pixels from `first` on.
  * Each is a share of the output pixel's footprint, which is never under one source pixel wide:
  * that is an area average when shrinking, and linear interpolation when enlarging.
  */
-function measure(from: number, to: number): Footprints {
+export function footprints(from: number, to: number): Footprints {
   const ratio = from / to;
   const radius = Math.max(ratio, 1) / 2;
   const count = Math.min(from, Math.ceil(2 * radius) + 1);
@@ -29,10 +24,4 @@ function measure(from: number, to: number): Footprints {
     }
   }
   return { count, first, weights };
-}
-
-export function footprints(from: number, to: number): Footprints {
-  if (from > LONGEST_REMEMBERED || to !== from >> 1) return measure(from, to);
-  halvings[from] ??= measure(from, to);
-  return halvings[from];
 }

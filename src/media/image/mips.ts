@@ -1,3 +1,4 @@
+import { halfOf } from './halve.ts';
 import type { Image } from './image.ts';
 import { type ResizeOptions, resizeImage } from './resize.ts';
 
@@ -5,7 +6,7 @@ import { type ResizeOptions, resizeImage } from './resize.ts';
 export function mipChain<T extends Image>(image: T, options?: ResizeOptions): T[] {
   const levels = [image];
   for (let level = image; level.width > 1 || level.height > 1; levels.push(level)) {
-    level = resizeImage(level, { width: level.width >> 1 || 1, height: level.height >> 1 || 1 }, options);
+    level = resizeImage(level, halfOf(level), options);
   }
   return levels;
 }

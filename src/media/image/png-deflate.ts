@@ -1,5 +1,7 @@
 import { promisify } from 'node:util';
 import { constants, deflateRaw, deflateSync, type ZlibOptions } from 'node:zlib';
+import { once } from '../../base/once.ts';
+import { loadKernel, reserveMemory } from '../kernel.ts';
 
 export const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
 const ADLER_MODULUS = 65521;
@@ -7,6 +9,8 @@ const ADLER_MODULUS = 65521;
 const ADLER_RUN = 3800;
 /** Up to 9×9 pixels, deflating saves little, and setting it up costs more than the rest of the file. */
 const STORED_BYTES = 340;
+/** How far the kernel reads and writes past the end of its data. */
+const SLACK_BYTES = 16;
 
 export function adler32(bytes: Uint8Array, previous = 1): number {
   let low = previous & 0xffff;
@@ -43,6 +47,20 @@ export function deflateAtOnce(bytes: Uint8Array, options: ZlibOptions): Uint8Arr
     return [ZLIB_HEADER, lastBlock, bytes, trailerOf(adler32(bytes))];
   }
   return [deflateSync(bytes, { ...options, chunkSize: length + 64 })];
+}
+
+const quickDeflater = once(() =>
+  loadKernel<{ free: WebAssembly.Global; deflate(start: number, end: number, to: number): number }>('deflate'),
+);
+
+/** A zlib stream that is somewhat larger than zlib's own, in a fraction of the time. It lasts until the next call. */
+export function deflateQuickly(bytes: Uint8Array): Uint8Array {
+  const kernel = quickDeflater();
+  const start: number = kernel.free.value;
+  const end = start + bytes.length;
+  const memory = new Uint8Array(reserveMemory(kernel, end + 2 * bytes.length + 4 * SLACK_BYTES));
+  memory.set(bytes, start);
+  return memory.subarray(end + SLACK_BYTES, kernel.deflate(start, end, end + SLACK_BYTES));
 }
 
 /**

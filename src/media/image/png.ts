@@ -1,6 +1,6 @@
 import { constants, crc32, type ZlibOptions } from 'node:zlib';
 import { type Image, isOpaque, type Size } from './image.ts';
-import { deflateAtOnce, deflateStrips } from './png-deflate.ts';
+import { deflateAtOnce, deflateQuickly, deflateStrips } from './png-deflate.ts';
 import { type Channels, NO_FILTER, PAETH, packRows, type RowFilter, rowBytes } from './png-rows.ts';
 
 export interface PngOptions {
@@ -8,6 +8,8 @@ export interface PngOptions {
   effort?: 'fast' | 'best';
   /** The image is known to be grey, so one colour channel is enough. */
   grey?: boolean;
+  /** It is a mip level. Small ones come by the thousand, so under `fast` they give up some bytes for time. */
+  mip?: boolean;
 }
 
 export interface Method {
@@ -94,14 +96,20 @@ export function pngFile({ width, height }: Size, depth: number, channels: Channe
 }
 
 /** Writes the image at its own depth, with alpha only if some pixel needs it. */
-export async function encodePng(image: Image, { effort = 'fast', grey = false }: PngOptions = {}): Promise<Uint8Array> {
+export async function encodePng(image: Image, options: PngOptions = {}): Promise<Uint8Array> {
+  const { effort = 'fast', grey = false, mip = false } = options;
   const { height, data } = image;
   const channels = ((grey ? 1 : 3) + (isOpaque(image) ? 0 : 1)) as Channels;
-  const { filter, zlib } = chooseMethod(image, channels, effort);
+  const depth = data.BYTES_PER_ELEMENT * 8;
+  const method = chooseMethod(image, channels, effort);
+  const { filter, zlib } = method;
+  if (mip && method === FOR_SMALL_IMAGES) {
+    return pngFile(image, depth, channels, [deflateQuickly(packRows(image, channels, filter, 0, height))]);
+  }
   const stripRows = Math.ceil(STRIP_BYTES / rowBytes(image, channels));
   const strip = (index: number) =>
     packRows(image, channels, filter, index * stripRows, Math.min(height, (index + 1) * stripRows));
   const strips = Math.ceil(height / stripRows);
   const stream = strips === 1 ? deflateAtOnce(strip(0), zlib) : await deflateStrips(strips, strip, zlib);
-  return pngFile(image, data.BYTES_PER_ELEMENT * 8, channels, stream);
+  return pngFile(image, depth, channels, stream);
 }

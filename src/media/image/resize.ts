@@ -1,5 +1,5 @@
 import { type Footprints, footprints } from './footprints.ts';
-import { halve } from './halve.ts';
+import { halfOf, halve } from './halve.ts';
 import { blankLike, type Image, isImage8, peakOf, type Size } from './image.ts';
 import { LIGHT_STEPS, lightOf8, lightOf16, linearToSrgb, type Role, sampleOfLight } from './light.ts';
 import { checkSize } from './limits.ts';
@@ -148,7 +148,8 @@ export function resizeImage<T extends Image>(image: T, size: Size, options: Resi
   if (size.width === image.width && size.height === image.height) return image;
   checkSize(size.width, size.height);
   if (filter === 'nearest') return pickNearest(image, size);
-  const halved = size.width * 2 === image.width && size.height * 2 === image.height;
+  const half = halfOf(image);
+  const halved = size.width === half.width && size.height === half.height;
   const result = halved && isImage8(image) ? (halve(image, role) as T) : resample(image, size, role);
   if (role === 'normal') renormalize(result);
   return result;
