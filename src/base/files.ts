@@ -18,13 +18,13 @@ export function readIfPresent(path: string): Buffer | undefined {
 }
 
 /** Runs `action`, which creates `path`, and makes the folder only if that turns out to be needed. */
-export function inFolderOf(path: string, action: () => void): void {
+export function inFolderOf<T>(path: string, action: () => T): T {
   try {
-    action();
+    return action();
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw error;
     mkdirSync(dirname(path), { recursive: true });
-    action();
+    return action();
   }
 }
 

@@ -16,10 +16,11 @@ import {
 import { entryAnswer } from './job-context.ts';
 import type { Kitchen } from './kitchen.ts';
 import { type Plan, sameBasis } from './plan.ts';
-import { type JobEntry, jobKey, productKey, type StoredProduct, stage, storeProduct } from './products.ts';
+import { type JobEntry, jobKey, productKey, type StoredProduct, storeProduct } from './products.ts';
 import { notFound } from './read-context.ts';
 import { describeChange, describeRead } from './reasons.ts';
 import type { SourceTable } from './source-table.ts';
+import { stage } from './stage.ts';
 import { locateTool, toolAnswer } from './tool-identity.ts';
 
 export type Result =
@@ -135,7 +136,11 @@ export class Cook {
     if (stored) {
       const record = toRecord(stored.product);
       if (!this.#lostOutput(record)) return { outcome: previous ? 'restored' : 'unchanged', record };
-      return { outcome: 'restored', record, staged: dryRun ? [] : stage(staging, stored.contents, job.source) };
+      return {
+        outcome: 'restored',
+        record,
+        staged: dryRun ? [] : stage(staging, record.outputs, stored.contents, job.source),
+      };
     }
     if (dryRun) return { outcome: 'stale', reason };
     const { product, staged, cached } = await kitchen.runJob<Made>(job, (question) => this.#answer(job, question));

@@ -11,9 +11,11 @@ export interface Emitted {
   path: string;
   hash: string;
   size: number;
-  /** Absent when the output is the source itself. */
-  bytes?: Uint8Array;
+  /** Null for a copy of a source that was not read. */
+  bytes: Uint8Array | null;
 }
+
+const LONGEST_NAME = 255;
 
 /** Inside the output folder, and clear of Kiln's own staging folder. */
 export const isOutputPath = (path: string): boolean => isSafePath(path) && !/^\.kiln/i.test(path);
@@ -22,12 +24,14 @@ export const isOutputPath = (path: string): boolean => isSafePath(path) && !/^\.
 export class Emitter {
   readonly outputs = new Map<string, Emitted>();
   readonly #job: Job;
+  readonly #source: Uint8Array;
   readonly #hashNames: boolean;
   #entry = emptyEntry();
   /** Outputs of earlier variants by hash and extension. A variant with the same bytes shares the file. */
   #earlier = new Map<string, string>();
 
-  constructor(job: Job, hashNames: boolean) {
+  constructor(job: Job, source: Uint8Array, hashNames: boolean) {
+    this.#source = source;
     this.#job = job;
     this.#hashNames = hashNames;
   }
@@ -36,12 +40,12 @@ export class Emitter {
     return this.#entry;
   }
 
-  /** Starts the entry of another variant. */
-  nextVariant(): void {
+  startVariant(): ManifestEntry {
     this.#earlier = new Map(
       [...this.outputs.values()].map(({ path, hash }) => [hash + splitPath(path).extension, path]),
     );
     this.#entry = emptyEntry();
+    return this.#entry;
   }
 
   describe(meta: Meta): void {
@@ -50,18 +54,19 @@ export class Emitter {
 
   emit(name: string, data: Uint8Array | string, options: EmitOptions = {}): string {
     if (typeof data !== 'string' && !ArrayBuffer.isView(data)) throw new KilnError(`"${name}" must be bytes or text`);
-    // A copy, since the plugin may go on to refill its buffer.
-    const bytes =
-      typeof data === 'string' ? Buffer.from(data) : this.#job.recipe.builtIn ? data : Buffer.from(bytesOf(data));
-    const hash = sha256(bytes);
-    return this.add(
-      name,
-      { hash, size: bytes.length, bytes: hash === this.#job.source?.hash ? undefined : bytes },
-      options,
-    );
+    const { recipe, source } = this.#job;
+    // A project's plugin gets no benefit of the doubt: it may have changed the source's bytes, or go on to refill its own.
+    const bytes = typeof data === 'string' ? Buffer.from(data) : recipe.builtIn ? data : Buffer.from(bytesOf(data));
+    const hash = source && bytes === this.#source ? source.hash : sha256(bytes);
+    return this.#add(name, { hash, size: bytes.length, bytes }, options);
   }
 
-  add(name: string, contents: Omit<Emitted, 'path'>, options: EmitOptions = {}): string {
+  emitSource(): void {
+    const { key, source } = this.#job;
+    if (source) this.#add(`/${key}`, { hash: source.hash, size: source.size, bytes: null }, {});
+  }
+
+  #add(name: string, contents: Omit<Emitted, 'path'>, options: EmitOptions): string {
     const { folder } = splitPath(this.#job.key);
     const rooted = name.startsWith('/');
     const wanted = rooted ? name.slice(1) : this.#keepSourceName(name, folder);
@@ -70,6 +75,9 @@ export class Emitter {
     const shared = this.#earlier.size > 0 ? this.#earlier.get(contents.hash + splitPath(wanted).extension) : undefined;
     const path =
       shared ?? (this.#hashNames && !options.fixedName ? withHash(wanted, contents.hash) : wanted).normalize();
+    if (path.length > LONGEST_NAME / 3 && path.split('/').some((part) => Buffer.byteLength(part) > LONGEST_NAME)) {
+      throw new KilnError(`the name of "${path}" is over ${LONGEST_NAME} bytes, which file systems refuse; shorten it`);
+    }
     const existing = this.outputs.get(path);
     if (existing && existing.hash !== contents.hash)
       throw new KilnError(`"${path}" is emitted twice, with different contents`);
@@ -93,7 +101,7 @@ export class Emitter {
 }
 
 function emptyEntry(): ManifestEntry {
-  return { type: '', files: [], dependencies: [], meta: {} };
+  return { type: 'file', files: [], dependencies: [], meta: {} };
 }
 
 function withHash(path: string, hash: string): string {

@@ -6,7 +6,7 @@ import { sortedJson } from '../base/text.ts';
 import { hashPlainData } from '../cache/plain-data.ts';
 import type { Store } from '../cache/store.ts';
 import type { ManifestEntry } from '../plugin/manifest.ts';
-import type { Context, ReadContext } from '../plugin/plugin.ts';
+import type { Context, Request } from '../plugin/plugin.ts';
 import type { Origin, PluginRegistry } from '../plugin/registry.ts';
 import type { Step } from '../plugin/step.ts';
 import type { Ask } from '../workers/protocol.ts';
@@ -30,17 +30,25 @@ export const entryAnswer = (entry: ManifestEntry): string => sha256(sortedJson(e
 export const stepKey = (step: Step<never, unknown>, origin: Origin, input: unknown): string =>
   sha256(`${origin.identity} ${step.name} ${step.version} ${hashPlainData(input)}`);
 
-export function createJobContext(
-  job: Job,
-  bench: Workbench,
-  recorder: Recorder,
-  emitter: Emitter,
-  ask: Ask<Question>,
-): Context {
-  const reading: ReadContext = createReadContext(job, bench.table, recorder);
+/** One job under way. */
+export interface Run {
+  job: Job;
+  bench: Workbench;
+  ask: Ask<Question>;
+  recorder: Recorder;
+  emitter: Emitter;
+  /** The files of every asset that it resolved. */
+  linked: Set<string>;
+}
+
+/** `variant` is what another asset asked of this one. */
+export function createJobContext({ job, bench, ask, recorder, emitter, linked }: Run, variant?: Request): Context {
+  const reading = createReadContext(job, bench.table, recorder);
   const memos = new Map<string, unknown>();
   return {
     ...reading,
+    settings: (plugin, request) =>
+      reading.settings(plugin, { ...variant?.[plugin.name], ...request } as typeof request),
     emit: (name, data, options) => emitter.emit(name, data, options),
     describe: (meta) => emitter.describe(meta),
 
@@ -49,6 +57,7 @@ export function createJobContext(
       const read = recorder.record('asset', sortedJson([asset, request]));
       const entry = (await ask({ asset, request })) as ManifestEntry;
       read[2] = entryAnswer(entry);
+      for (const file of entry.files) linked.add(file);
       if (!emitter.entry.dependencies.includes(asset)) emitter.entry.dependencies.push(asset);
       return structuredClone(entry);
     },

@@ -2,7 +2,14 @@ import type { StoreOptions } from '../cache/store.ts';
 import type { Unresolved } from '../config/settings.ts';
 import type { ManifestEntry } from '../plugin/manifest.ts';
 import type { Request } from '../plugin/plugin.ts';
-import type { FileFacts } from './result.ts';
+
+export interface Source {
+  file: string;
+  hash: string;
+  size: number;
+  /** The hash is known to hold while the file has this ctime. Zero if the clock cannot tell. */
+  ctime: number;
+}
 
 /** Which plugins run, and with what settings. Assets that are cooked alike share one. */
 export interface Recipe {
@@ -23,7 +30,7 @@ export interface Job {
   key: string;
   stem: string;
   recipe: Recipe;
-  source?: FileFacts & { file: string };
+  source?: Source;
   members: { path: string; settings: Unresolved }[];
   requests: Request[];
   /** The size of its source, its members and what it consumes. */

@@ -7,6 +7,7 @@ import { MANIFEST_NAME } from '../plugin/manifest.ts';
 import { currentRow, type Row, writtenRow } from './file-index.ts';
 import { type Entries, filesOf, parseManifest } from './manifest-text.ts';
 import type { FileFacts } from './result.ts';
+import { stagedTree } from './stage.ts';
 
 // Kiln owns a file in the output folder if the manifest lists it, or if it has the contents that the journal or the
 // last build's state gives for its path. Publishing writes the journal first and the manifest last, so whenever it is
@@ -28,21 +29,37 @@ function lstatIfPresent(path: string): Stats | undefined {
   }
 }
 
+/** A folder that holds nothing counts as NaN, so that it is never published. */
+function countFiles(folder: string): number {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return (
+    entries.reduce((count, entry) => count + (entry.isDirectory() ? countFiles(`${folder}/${entry.name}`) : 1), 0) ||
+    Number.NaN
+  );
+}
+
 /** The only writer of the output folder. */
 export class OutputFolder {
   /** Kiln's own files that are there now. */
   present = new Map<string, Row>();
   /** The manifest that is there now. Set by `claim`. */
   entries: Entries = { assets: new Map(), generated: new Map() };
-  readonly staging: string;
+  /** Where this build's outputs wait. Each build has its own, clear of what a killed one left. */
+  staging: string;
+  readonly #stagingRoot: string;
   readonly #folder: string;
   readonly #journal: string;
   #folders = new Map<string, 'folder' | 'absent' | 'blocked'>();
 
   constructor(folder: string) {
     this.#folder = folder;
-    this.staging = this.#at(STAGING);
-    this.#journal = `${this.staging}${sep}journal`;
+    this.#stagingRoot = this.#at(STAGING);
+    this.staging = this.#newStaging();
+    this.#journal = `${this.#stagingRoot}${sep}journal`;
+  }
+
+  #newStaging(): string {
+    return this.#stagingRoot + sep + Math.random().toString(36).slice(2);
   }
 
   #at(path: string): string {
@@ -57,7 +74,7 @@ export class OutputFolder {
 
   /** Looks at the files that the last build left. True if they are all as it left them. */
   survey(known: ReadonlyMap<string, Row>): boolean {
-    let intact = !existsSync(this.staging);
+    let intact = !existsSync(this.#stagingRoot);
     this.present = new Map();
     known.forEach((row, path) => {
       const current = this.#look(path, row);
@@ -140,9 +157,11 @@ export class OutputFolder {
     }
 
     for (const path of leaving) this.#remove(path);
-    for (const folder of new Set(added.map(([path]) => splitPath(path).folder)))
+    const moved = this.#moveNewFolders(added);
+    const singles = arriving.filter(([path]) => !moved.has(path));
+    for (const folder of new Set(singles.map(([path]) => splitPath(path).folder)))
       mkdirSync(this.#at(folder), { recursive: true });
-    for (const [path, { staged }] of arriving) this.#moveIn(staged as string, path);
+    for (const [path, { staged }] of singles) this.#moveIn(staged as string, path);
 
     const hash = sha256(manifest);
     if (this.present.get(MANIFEST_NAME)?.[0] !== hash) {
@@ -153,14 +172,38 @@ export class OutputFolder {
     }
     for (const [path, facts] of arriving) this.present.set(path, writtenRow(this.#at(path), facts));
     this.entries = entries;
-    this.#folders = new Map();
-    rmSync(this.staging, { recursive: true, force: true });
+    rmSync(this.#journal, { force: true });
+    this.discard();
   }
 
-  /** Drops staged files that will not be published. A journal stays until a publish has finished. */
+  /** Drops what is left in staging. A journal stays until a publish has finished. */
   discard(): void {
     this.#folders = new Map();
-    if (!existsSync(this.#journal)) rmSync(this.staging, { recursive: true, force: true });
+    rmSync(existsSync(this.#journal) ? this.staging : this.#stagingRoot, { recursive: true, force: true });
+    this.staging = this.#newStaging();
+  }
+
+  /** Moves each folder that is not there yet as a whole, if it was staged with just the wanted files. Returns those. */
+  #moveNewFolders(added: [string, Wanted][]): Set<string> {
+    const tree = stagedTree(this.staging);
+    const byFolder = new Map<string, string[]>();
+    for (const [path, { staged }] of added) {
+      if (staged !== `${tree}/${path}`) continue;
+      let end = path.indexOf('/');
+      while (end > 0 && this.#folderState(path.slice(0, end)) === 'folder') end = path.indexOf('/', end + 1);
+      if (end < 0) continue;
+      const paths = byFolder.get(path.slice(0, end)) ?? [];
+      byFolder.set(path.slice(0, end), paths);
+      paths.push(path);
+    }
+    const moved = new Set<string>();
+    for (const [folder, paths] of byFolder) {
+      if (countFiles(`${tree}/${folder}`) !== paths.length) continue;
+      mkdirSync(this.#at(splitPath(folder).folder), { recursive: true });
+      renameSync(`${tree}/${folder}`, this.#at(folder));
+      for (const path of paths) moved.add(path);
+    }
+    return moved;
   }
 
   #moveIn(staged: string, path: string): void {

@@ -6,7 +6,8 @@ import type { Perform } from '../workers/protocol.ts';
 import type { Question, Setup, StepCall, Work } from './job.ts';
 import type { Workbench } from './job-context.ts';
 import { writing } from './products.ts';
-import { runCooking, runPlanning } from './run-job.ts';
+import { runCooking } from './run-cooking.ts';
+import { runPlanning } from './run-planning.ts';
 import { SourceTable } from './source-table.ts';
 
 export interface StepResult {

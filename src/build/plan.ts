@@ -4,9 +4,9 @@ import type { Config } from '../config/config.ts';
 import type { AnyPlugin, Request } from '../plugin/plugin.ts';
 import type { PluginRegistry } from '../plugin/registry.ts';
 import { type Failure, fromFailure } from '../workers/protocol.ts';
-import { type Basis, type Job, type PlanRecord, SOURCE_CHANGED } from './job.ts';
+import { type Basis, type Job, type PlanRecord, SOURCE_CHANGED, type Source } from './job.ts';
 import { type Recipes, shortHash, type Treatment } from './recipes.ts';
-import type { Source, SourceTable } from './source-table.ts';
+import type { SourceTable } from './source-table.ts';
 import { findLongStems } from './stems.ts';
 
 export interface Planner {

@@ -1,12 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { KilnError, messageOf } from '../base/errors.ts';
-import { hashFile, inFolderOf, isMissing } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
-import { once } from '../base/once.ts';
 import type { Store } from '../cache/store.ts';
 import { CANNOT_WRITE, type Job, type Product, type Read } from './job.ts';
-import { type Source, sourceChanged } from './source-table.ts';
 
 // How a job's product is kept. One that read nothing lies under the job's key. For any other, that key holds the
 // lists of reads seen lately, and each product lies under a hash of the key and its reads.
@@ -47,29 +42,5 @@ export function storeProduct(store: Store, key: string, stored: StoredProduct): 
   writing(() => {
     store.put(productKey(key, reads), stored);
     if (reads.length > 0) store.put(key, withReadList(store.get<JobEntry>(key)?.value, reads));
-  });
-}
-
-/** Threads stage into folders of their own, so that they do not contend for one. */
-const threadFolder = once(() => randomUUID());
-let stagedCount = 0;
-
-function copySource(source: Source, to: string): void {
-  const file = openSync(to, 'w');
-  try {
-    if (hashFile(source.file, (bytes) => writeFileSync(file, bytes)).hash !== source.hash) throw sourceChanged();
-  } catch (error) {
-    throw isMissing(error) ? sourceChanged() : error;
-  } finally {
-    closeSync(file);
-  }
-}
-
-/** Writes each output to a file beside the output folder's contents, for `publish` to rename. */
-export function stage(staging: string, contents: StoredProduct['contents'], source?: Source): string[] {
-  return contents.map((bytes) => {
-    const file = `${staging}/${threadFolder()}/${stagedCount++}`;
-    writing(() => inFolderOf(file, () => (bytes ? writeFileSync(file, bytes) : copySource(source as Source, file))));
-    return file;
   });
 }

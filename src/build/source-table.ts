@@ -1,26 +1,28 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { KilnError } from '../base/errors.ts';
 import { isMissing } from '../base/files.ts';
 import { globMatcher } from '../base/glob.ts';
 import { sha256 } from '../base/hash.ts';
-import { type Read, SOURCE_CHANGED } from './job.ts';
+import type { Row } from './file-index.ts';
+import { type Read, SOURCE_CHANGED, type Source } from './job.ts';
 import type { Scan } from './scan.ts';
 
-export interface Source {
-  file: string;
-  hash: string;
-  size: number;
-}
+/** Below this, hashing costs less than a stat. */
+const STAT_WORTHY_BYTES = 1 << 14;
+
+export const toSource = (file: string, row: Row): Source => ({ file, hash: row[0], size: row[1], ctime: row[3] });
 
 export function sourceChanged(): KilnError {
   return Object.assign(new KilnError('a source kept changing during the build'), { code: SOURCE_CHANGED });
 }
 
 /** The bytes that were scanned, or an error: a result must never be filed under another version's hash. */
-export function readSource({ file, hash }: Source): Uint8Array {
+export function readSource({ file, hash, size, ctime }: Source): Uint8Array {
   try {
     const bytes = readFileSync(file);
-    if (sha256(bytes) === hash) return bytes;
+    const untouched =
+      size >= STAT_WORTHY_BYTES && bytes.length === size && statSync(file).ctimeMs === ctime && ctime > 0;
+    if (untouched || sha256(bytes) === hash) return bytes;
   } catch (error) {
     if (!isMissing(error)) throw error;
   }
@@ -43,7 +45,7 @@ export class SourceTable {
   static fromScan({ rows, files }: Scan): SourceTable {
     const table = new SourceTable();
     rows.forEach((row, path) => {
-      const source = { file: files.get(path) as string, hash: row[0], size: row[1] };
+      const source = toSource(files.get(path) as string, row);
       if (SIDECAR.test(path)) table.sidecars.set(path.replace(SIDECAR, ''), { ...source, path });
       else table.sources.set(path, source);
     });
@@ -53,8 +55,8 @@ export class SourceTable {
   /** One string crosses to a thread far faster than a map does, and is parsed only if a job there reads. */
   serialize(): string {
     let text = '';
-    this.sources.forEach(({ file, hash, size }, path) => {
-      text += `${path}\0${file}\0${hash}\0${size}\0`;
+    this.sources.forEach(({ file, hash, size, ctime }, path) => {
+      text += `${path}\0${file}\0${hash}\0${size}\0${ctime}\0`;
     });
     return text;
   }
@@ -62,8 +64,13 @@ export class SourceTable {
   static parse(text: string): SourceTable {
     const table = new SourceTable();
     const fields = text.split('\0');
-    for (let at = 0; at + 4 < fields.length; at += 4) {
-      table.sources.set(fields[at], { file: fields[at + 1], hash: fields[at + 2], size: Number(fields[at + 3]) });
+    for (let at = 0; at + 5 < fields.length; at += 5) {
+      table.sources.set(fields[at], {
+        file: fields[at + 1],
+        hash: fields[at + 2],
+        size: Number(fields[at + 3]),
+        ctime: Number(fields[at + 4]),
+      });
     }
     return table;
   }

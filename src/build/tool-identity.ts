@@ -5,7 +5,8 @@ import { sha256 } from '../base/hash.ts';
 import { isWithin, relativePath } from '../base/paths.ts';
 import { findProgram } from '../base/programs.ts';
 import { currentRow, type Row } from './file-index.ts';
-import type { Source } from './source-table.ts';
+import type { Source } from './job.ts';
+import { toSource } from './source-table.ts';
 
 export interface LocatedTool {
   program: string;
@@ -48,8 +49,7 @@ export function locateTool(question: string, root: string, rows: Map<string, Row
     const row = currentRow(file, rows.get(file));
     rows.set(file, row);
     hashes.push([label, row[0]]);
-    if (file !== program && isWithin(root, file))
-      copies.push([relativePath(root, file), { file, hash: row[0], size: row[1] }]);
+    if (file !== program && isWithin(root, file)) copies.push([relativePath(root, file), toSource(file, row)]);
   };
   track(program, name);
   const args = given.map((argument) => {

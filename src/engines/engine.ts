@@ -15,7 +15,7 @@ export interface Engine {
   /** Reads the engine's own project file into the shape of `kiln.toml`. `file` is absolute. */
   readProject?(
     file: string,
-    selection: { engineDir?: string; target?: string; profile?: string },
+    selection: { engineDir?: string; target?: string; profile?: string; track(file: string): void },
   ): Tables | Promise<Tables>;
   /** Its old tool's files may lie in the output folder, and are replaced without `--adopt`. */
   adoptsOutput?: boolean;

@@ -45,6 +45,7 @@ export async function readProjectFiles(
   cwd: string,
   file: string | undefined,
   { defaultEngine, target, profile }: ProjectOptions,
+  track: (file: string) => void,
 ): Promise<{ documents: Document[]; engine: Engine }> {
   if (!file)
     return { documents: [{ file: CONFIG_NAME, tables: {} }], engine: await loadEngine(defaultEngine ?? 'standard') };
@@ -57,7 +58,7 @@ export async function readProjectFiles(
   const foreign = implied ? file : engine.readProject && findEngineFile(dirname(file), engine.name);
   if (!foreign) return { documents: own, engine };
   const engineDir = pipeline.engine_dir && locate(dirname(file), pipeline.engine_dir);
-  const tables = (await engine.readProject?.(foreign, { engineDir, target, profile })) ?? {};
+  const tables = (await engine.readProject?.(foreign, { engineDir, target, profile, track })) ?? {};
   const text = foreign.endsWith('.toml') ? readFileSync(foreign, 'utf8') : undefined;
   return { documents: [{ file: relativePath(cwd, foreign), tables, text }, ...own], engine };
 }

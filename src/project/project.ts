@@ -98,7 +98,8 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   const cwd = locate(process.cwd(), options.cwd ?? '.');
   const file = findConfigFile(cwd, options.config);
   const root = file ? dirname(file) : cwd;
-  const { documents, engine } = await readProjectFiles(cwd, file, options);
+  const files: string[] = [];
+  const { documents, engine } = await readProjectFiles(cwd, file, options, (read) => files.push(read));
   const layers = splitLayers(documents, { profile, target });
   const overrides = splitLayers([{ file: OPTIONS, tables: overridesOf(cwd, options) }], {});
   for (const key of ['plain', 'rules', 'all'] as const) layers[key].push(...overrides[key]);
@@ -141,10 +142,8 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     defaultPreset,
     exactOutput: options.outputDir !== undefined,
   });
-  const files = [
-    ...documents.map((document) => locate(cwd, document.file)),
-    ...modules.flatMap(({ inputs }) => inputs.map(([input]) => input)),
-  ];
+  files.push(...documents.map((document) => locate(cwd, document.file)));
+  for (const { inputs } of modules) for (const [input] of inputs) files.push(input);
   const worker = { script: packageFile('dist/worker.js'), data: spec };
   const projectFiles = modules.length > 0 ? [...files, pluginsDir] : files;
   const builder = new Builder({ config, registry, identity, projectFiles, worker, jobs, background });
