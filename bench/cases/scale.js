@@ -1,0 +1,62 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { BENCH, duration, ratioRow, scratch, timeKiln, timeProcess } from '../harness.js';
+
+const ASSETPACK_CONFIG = `import { pixiPipes } from '@assetpack/core/pixi';
+export default { entry: 'assets', output: 'build', pipes: pixiPipes({ cacheBust: false, resolutions: { default: 1 } }) };`;
+
+/** Half small PNGs, a quarter JSON and a quarter text, all different, a hundred to a folder. */
+function makeProject(name, count, files) {
+  const project = scratch(name, files);
+  const image = new PNG({ width: 16, height: 16 });
+  for (let index = 0; index < count; index++) {
+    const folder = join(project, 'assets', `part${Math.floor(index / 100)}`);
+    if (index % 100 === 0) mkdirSync(folder, { recursive: true });
+    image.data.fill(200).writeUInt32BE(index * 256 + 255);
+    if (index % 2) writeFileSync(join(folder, `${index}.png`), PNG.sync.write(image));
+    else writeFileSync(join(folder, `${index}.${index % 4 ? 'json' : 'txt'}`), `{"id":${index}}`);
+  }
+  return project;
+}
+
+export default async function* scale() {
+  const small = makeProject('scale-small', 5000);
+  const cold = timeKiln(small, { cold: true });
+  const idle = timeKiln(small, { runs: 11 });
+
+  const peer = makeProject('scale-assetpack', 5000, { 'config.js': ASSETPACK_CONFIG });
+  const runPeer = (runs) =>
+    timeProcess([process.execPath, join(BENCH, 'assetpack.js'), join(peer, 'config.js')], { cwd: peer, runs });
+  runPeer(1);
+  yield ratioRow('Nothing changed, 5,000 files', idle, 'AssetPack', runPeer(3), 15);
+
+  const empty = timeProcess([process.execPath, join(scratch('scale-empty', { 'empty.js': '' }), 'empty.js')], {
+    runs: 11,
+  });
+  const over = idle.seconds - empty.seconds;
+  yield {
+    work: 'The same, over an empty Node start',
+    kiln: duration(idle.seconds),
+    peer: `empty script ${duration(empty.seconds)}`,
+    result: duration(over),
+    target: 'under 100 ms',
+    met: over < 0.1,
+  };
+
+  const large = makeProject('scale-large', 50_000);
+  for (const [state, base, options] of [
+    ['cold', cold, { cold: true, runs: 3 }],
+    ['nothing changed', idle, {}],
+  ]) {
+    const { seconds, megabytes } = timeKiln(large, options);
+    yield {
+      work: `50,000 files, ${state}`,
+      kiln: duration(seconds),
+      peer: `5,000 files ${duration(base.seconds)}`,
+      result: `${(seconds / base.seconds).toFixed(1)}× the time; ${megabytes.toFixed(0)} MB of memory`,
+      target: 'at most 12×; under 1 GB',
+      met: seconds <= base.seconds * 12 && megabytes < 1000,
+    };
+  }
+}
