@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import * as v from 'valibot';
 import { KilnError } from '../../base/errors.ts';
 import { readIfPresent } from '../../base/files.ts';
@@ -37,10 +36,9 @@ function platformOf({ platform, targetId }: Profile): Platform | undefined {
  * Without `--profile` it is the one selected in the editor or, for another platform, that platform's first.
  */
 export function readProfiles(
-  root: string,
+  file: string,
   selection: Selection,
 ): { platform?: Platform; tables: Record<string, Tables> } {
-  const file = join(root, 'Settings', 'BuildProfiles.json');
   const bytes = readIfPresent(file);
   const { profiles, selectedProfileIndex } = bytes ? readJsonFile(fileSchema, bytes, file) : v.parse(fileSchema, {});
   const wanted = platformOfTarget(selection.target ?? '');

@@ -26,7 +26,10 @@ function readConfigIni(file: string): Tables {
 }
 
 /** Reads a `.octp`, with the `Config.ini` and build profiles beside it. */
-export function readProject(file: string, selection: Selection & { engineDir?: string }): Tables {
+export function readProject(
+  file: string,
+  selection: Selection & { engineDir?: string; track(file: string): void },
+): Tables {
   const root = dirname(file);
   const project = readKeyValues(file);
   const name = (project.get('name') || basename(file).slice(0, -'.octp'.length)).normalize();
@@ -36,13 +39,16 @@ export function readProject(file: string, selection: Selection & { engineDir?: s
   // The engine itself always reads Assets/, whatever the key says.
   const named = project.get('assets')?.replaceAll('\\', '/');
   const assets = named && isFolder(resolve(root, named)) ? named : 'Assets';
-  const { platform = process.platform === 'win32' ? 'windows' : 'linux', tables } = readProfiles(root, selection);
+  const [ini, profiles] = [join(root, 'Config.ini'), join(root, 'Settings', 'BuildProfiles.json')];
+  selection.track(ini);
+  selection.track(profiles);
+  const { platform = process.platform === 'win32' ? 'windows' : 'linux', tables } = readProfiles(profiles, selection);
   return {
     ...tables,
     pipeline: { source_dir: mountsOf(root, name, assets, findEngine(root, selection.engineDir)) },
     package: { ...tables.package, name, target: platform },
     polyphase: { ...tables.polyphase, project_file: basename(file) },
-    oct: { project: name, platform, ...readConfigIni(join(root, 'Config.ini')) },
+    oct: { project: name, platform, ...readConfigIni(ini) },
     rule: ENGINE_RULES,
   };
 }
