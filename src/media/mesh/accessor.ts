@@ -40,8 +40,8 @@ export function arrayTypeOf(array: Components): ComponentArrayType {
   return array.constructor as ComponentArrayType;
 }
 
-export function componentTypeOf(array: Components): number {
-  return COMPONENT_TYPES.get(arrayTypeOf(array)) as number;
+export function componentTypeOf(Type: ComponentArrayType): number {
+  return COMPONENT_TYPES.get(Type) as number;
 }
 
 export function countOf({ array, type }: Accessor): number {
@@ -69,11 +69,11 @@ export function rangeOf(array: Components, width: number): { min: number[]; max:
     width,
     address,
   );
-  const range = space.take(address, new Float32Array(width * 2));
+  const range = space.floats;
   const result = { min: [] as number[], max: [] as number[] };
   for (let component = 0; component < width; component++) {
-    result.min.push(range[component]);
-    result.max.push(range[width + component]);
+    result.min.push(range[address / 4 + component]);
+    result.max.push(range[address / 4 + width + component]);
   }
   return result;
 }
@@ -85,17 +85,17 @@ export function gather(accessor: Accessor, order: Uint32Array): Accessor {
 
 /** The rows of `width` components that `order` lists. */
 export function pickRows<T extends Components>(array: T, width: number, order: Uint32Array): T {
-  const picked = new (arrayTypeOf(array))(order.length * width) as T;
+  const Type = arrayTypeOf(array);
+  const length = order.length * width;
   // Copying a large array in to pick a little of it would make a mesh of many parts quadratic.
-  if (picked.length * 64 < array.length) {
-    for (let i = 0; i < picked.length; i++) picked[i] = array[order[Math.floor(i / width)] * width + (i % width)];
-    return picked;
+  if (length * 64 < array.length) {
+    return new Type(length).map((_, i) => array[order[Math.floor(i / width)] * width + (i % width)]) as T;
   }
   const size = width * array.BYTES_PER_ELEMENT;
   const space = workspace();
-  const address = space.reserve(picked.byteLength);
+  const address = space.reserve(order.length * size);
   space.loops.copyRows(space.put(array), size, address, size, size, order.length, space.put(order));
-  return space.take(address, picked);
+  return space.take(address, Type, length) as T;
 }
 
 /** Elements of `size` bytes, moved from one spacing to another. Gaps are zero. */
@@ -110,7 +110,7 @@ export function restride(
   const address = space.zeros(count * toStride);
   const from = space.put(bytes.subarray(0, count * fromStride));
   space.loops.copyRows(from, fromStride, address, toStride, size, count, 0);
-  return space.take(address, new Uint8Array(count * toStride));
+  return space.take(address, Uint8Array, count * toStride);
 }
 
 /** 0, 1, 2 and so on. */

@@ -105,6 +105,6 @@ function includeSkinned(bounds: Bounds, { accessors }: Model, mesh: Mesh, matric
         matrices.length / 16,
       );
     }
-    includeBox(bounds, rangeOf(space.take(posed, new Float32Array(length)), 3), IDENTITY);
+    includeBox(bounds, rangeOf(space.take(posed, Float32Array, length), 3), IDENTITY);
   }
 }

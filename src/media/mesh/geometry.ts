@@ -74,5 +74,5 @@ export function renumber(old: Uint32Array, vertexCount: number): { order: Uint32
   const indices = space.put(old);
   const order = space.reserve(old.length * 4);
   const used = space.loops.renumber(indices, old.length, space.zeros(vertexCount * 4), order);
-  return { order: space.take(order, new Uint32Array(used)), indices: space.take(indices, new Uint32Array(old.length)) };
+  return { order: space.take(order, Uint32Array, used), indices: space.take(indices, Uint32Array, old.length) };
 }

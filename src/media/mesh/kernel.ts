@@ -1,6 +1,8 @@
 import { alignUp, bytesOf } from '../../base/bytes.ts';
 import { once } from '../../base/once.ts';
 import { loadKernel, reserveMemory } from '../kernel.ts';
+import type { Components } from './accessor.ts';
+import { type ArrayType, allocate } from './allocate.ts';
 
 type Loop =
   | 'addSkinned'
@@ -22,6 +24,8 @@ const FIRST_ADDRESS = 16;
 /** The loops of `assembly/mesh.ts`, and the memory that they work in. */
 class Workspace {
   readonly loops = loadKernel<Record<Loop, (...numbers: number[]) => number>>('mesh');
+  /** All of the memory. It is replaced when that grows. */
+  floats = new Float32Array();
   #bytes = new Uint8Array();
   #used = FIRST_ADDRESS;
 
@@ -36,6 +40,7 @@ class Workspace {
     this.#used = alignUp(address + byteLength, 16);
     if (this.#used > this.#bytes.length) {
       this.#bytes = new Uint8Array(reserveMemory(this.loops, alignUp(this.#used, GROWTH)));
+      this.floats = new Float32Array(this.#bytes.buffer);
     }
     return address;
   }
@@ -46,15 +51,17 @@ class Workspace {
     return address;
   }
 
-  put(array: ArrayBufferView): number {
+  put(array: Components): number {
     const address = this.reserve(array.byteLength);
-    this.#bytes.set(bytesOf(array), address);
+    if (array instanceof Float32Array) this.floats.set(array, address / 4);
+    else this.#bytes.set(bytesOf(array), address);
     return address;
   }
 
-  /** Fills `array` from an address. */
-  take<T extends ArrayBufferView>(address: number, array: T): T {
-    bytesOf(array).set(this.#bytes.subarray(address, address + array.byteLength));
+  /** Copies an array out. */
+  take<Values extends Components>(address: number, Type: ArrayType<Values>, length: number): Values {
+    const array = allocate(Type, length);
+    array.set(new Type(this.#bytes.buffer, address, length));
     return array;
   }
 }

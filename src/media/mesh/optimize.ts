@@ -25,7 +25,7 @@ export function optimizedIndices(geometry: Geometry, goal: OptimizeGoal = 'speed
   const space = workspace();
   const oldNumbers = space.reserve(used * 4);
   space.loops.invertTable(space.put(newNumbers), newNumbers.length, oldNumbers, used);
-  const indices = lookUp(space.take(oldNumbers, new Uint32Array(used)), renumbered);
+  const indices = lookUp(space.take(oldNumbers, Uint32Array, used), renumbered);
   const { POSITION } = geometry.attributes;
   return goal === 'speed' && POSITION ? sortForOverdraw(indices, floatsOf(POSITION)) : indices;
 }

@@ -53,7 +53,7 @@ export function snapToGrid(accessor: Accessor, exponent: number): Accessor {
   const space = workspace();
   const address = space.put(source);
   if (!space.loops.snap(address, source.length, 2 ** exponent, 2 ** MANTISSA_BITS)) return accessor;
-  const array = space.take(address, new Float32Array(source.length));
+  const array = space.take(address, Float32Array, source.length);
   return { ...accessor, array, filter: { name: 'EXPONENTIAL', exponent } };
 }
 
@@ -84,8 +84,8 @@ export function quantizeSkin({ JOINTS_0, WEIGHTS_0, WEIGHTS_1 }: Attributes): At
   const space = workspace();
   const [weightsAt, jointsAt] = [space.reserve(length), space.put(new Uint16Array(JOINTS_0.array))];
   space.loops.quantizeWeights(space.put(WEIGHTS_0.array), length, weightsAt, jointsAt);
-  const weights = space.take(weightsAt, new Uint8Array(length));
-  const kept = space.take(jointsAt, new Uint16Array(length));
+  const weights = space.take(weightsAt, Uint8Array, length);
+  const kept = space.take(jointsAt, Uint16Array, length);
   const joints = wide ? kept : new Uint8Array(kept);
   return { JOINTS_0: { ...JOINTS_0, array: joints }, WEIGHTS_0: { ...WEIGHTS_0, array: weights, normalized: true } };
 }

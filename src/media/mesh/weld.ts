@@ -36,5 +36,5 @@ export function firstEqualRows(columns: Components[], count: number): Uint32Arra
   const slots = 2 ** Math.ceil(Math.log2(count * 1.5 + 1));
   const first = space.reserve(count * 4);
   space.loops.findEqualRows(rows, stride / 4, count, space.zeros(slots * 4), slots - 1, first);
-  return space.take(first, new Uint32Array(count));
+  return space.take(first, Uint32Array, count);
 }

@@ -1,3 +1,4 @@
+import { allocate } from '../allocate.ts';
 import { blendKeys, distanceToKey, type Track } from './track.ts';
 
 /** Checking a gap costs its length, so an unbounded one would make long, straight tracks quadratic. */
@@ -20,7 +21,7 @@ export function reduceKeys(track: Track, maxError: number): Track {
   if (track.interpolation === 'CUBICSPLINE' || last < 2) return track;
   const kept = [0];
   if (!staysAt(track, values, maxError / 2)) {
-    const blend = new Float32Array(width);
+    const blend = allocate(Float32Array, width);
     for (let key = 1, from = 0; key < last; key++) {
       if (key - from < MAX_GAP && canBridge(track, from, key + 1, maxError, blend)) continue;
       kept.push(key);
@@ -29,7 +30,11 @@ export function reduceKeys(track: Track, maxError: number): Track {
   }
   kept.push(last);
   if (kept.length === times.length) return track;
-  const reduced = { ...track, times: new Float32Array(kept.length), values: new Float32Array(kept.length * width) };
+  const reduced = {
+    ...track,
+    times: allocate(Float32Array, kept.length),
+    values: allocate(Float32Array, kept.length * width),
+  };
   for (let key = 0; key < kept.length; key++) {
     reduced.times[key] = times[kept[key]];
     for (let i = 0; i < width; i++) reduced.values[key * width + i] = values[kept[key] * width + i];

@@ -6,25 +6,25 @@ import type { Layout } from './view-writer.ts';
 
 await MeshoptEncoder.ready;
 
-export function compress(bytes: Uint8Array, { stride, mode }: Layout): Uint8Array {
-  return MeshoptEncoder.encodeGltfBuffer(bytes, bytes.length / stride, stride, mode);
-}
-
-/** The bytes that a decoder's filter turns back into the accessor's values, `stride` to an element. */
-export function applyFilter(accessor: Accessor, filter: Filter, stride: number): Uint8Array {
+/** What `compress` takes for an accessor with a filter: exponents and mantissas, or four floats to an element. */
+export function prepareFiltered(accessor: Accessor, filter: Filter): Uint8Array {
   const floats = floatsOf(accessor);
-  const count = countOf(accessor);
-  if (filter.name === 'EXPONENTIAL') return splitExponent(floats, filter.exponent);
-  if (filter.name === 'QUATERNION') return MeshoptEncoder.encodeFilterQuat(floats, count, stride, filter.bits);
-  const vectors =
-    accessor.type === 'VEC4' ? floats : new Float32Array(restride(bytesOf(floats), 12, count, 12, 16).buffer);
-  return MeshoptEncoder.encodeFilterOct(vectors, count, stride, filter.bits);
-}
-
-/** The library's own encoder picks exponents itself, which would put neighbouring primitives on different grids. */
-function splitExponent(floats: Float32Array, exponent: number): Uint8Array {
+  if (filter.name !== 'EXPONENTIAL') {
+    return accessor.type === 'VEC4' ? bytesOf(floats) : restride(bytesOf(floats), 12, countOf(accessor), 12, 16);
+  }
+  // The library's own encoder picks exponents itself, which would put neighbouring primitives on different grids.
   const space = workspace();
   const address = space.put(floats);
-  space.loops.splitExponent(address, floats.length, 2 ** -exponent, exponent);
-  return space.take(address, new Uint8Array(floats.byteLength));
+  space.loops.splitExponent(address, floats.length, 2 ** -filter.exponent, filter.exponent);
+  return space.take(address, Uint8Array, floats.byteLength);
+}
+
+export function compress(bytes: Uint8Array, count: number, { stride, mode, filter }: Layout): Uint8Array {
+  let elements = bytes;
+  if (filter && filter.name !== 'EXPONENTIAL') {
+    const floats = new Float32Array(bytes.buffer, bytes.byteOffset, count * 4);
+    const encode = filter.name === 'QUATERNION' ? MeshoptEncoder.encodeFilterQuat : MeshoptEncoder.encodeFilterOct;
+    elements = encode(floats, count, stride, filter.bits);
+  }
+  return MeshoptEncoder.encodeGltfBuffer(elements, count, stride, mode);
 }

@@ -51,7 +51,8 @@ function readElements(
   if (stride === size && start % ArrayType.BYTES_PER_ELEMENT === 0) {
     return new ArrayType(bytes.buffer, start, count * width);
   }
-  return new ArrayType(restride(bytes.subarray(offset), size, count, stride, size).buffer, 0, count * width);
+  const packed = restride(bytes.subarray(offset), size, count, stride, size);
+  return new ArrayType(packed.buffer, packed.byteOffset, count * width);
 }
 
 function applySparse(

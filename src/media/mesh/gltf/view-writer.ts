@@ -1,4 +1,5 @@
 import { alignUp } from '../../../base/bytes.ts';
+import type { Filter } from '../accessor.ts';
 import type { Model } from '../model.ts';
 import { MESHOPT } from './extensions.ts';
 import type { StoredGltf, StoredView } from './schema.ts';
@@ -8,11 +9,12 @@ import { createSlots } from './slots.ts';
 export interface Layout {
   stride: number;
   mode: 'ATTRIBUTES' | 'TRIANGLES' | 'INDICES';
-  filter?: string;
+  /** Only for compressed data. All the accessors of a view that have `bits` have the same. */
+  filter?: Filter;
   target?: number;
 }
 
-export type Compress = (bytes: Uint8Array, layout: Layout) => Uint8Array;
+export type Compress = (bytes: Uint8Array, count: number, layout: Layout) => Uint8Array;
 
 export const VERTEX_BUFFER = 34962;
 export const INDEX_BUFFER = 34963;
@@ -26,7 +28,7 @@ interface Stream {
 
 export interface ViewWriter {
   /** Appends to the view for this kind of data. Like data shares a view: that saves JSON, and compresses better. */
-  append(kind: string, layout: Layout, bytes: Uint8Array): { bufferView: number; byteOffset?: number };
+  append(kind: string, layout: Layout, bytes: Uint8Array, count: number): { bufferView: number; byteOffset?: number };
   /** Makes a view of exactly these bytes. */
   add(bytes: Uint8Array): number;
   /** `parts` are the GLB's buffer. */
@@ -45,9 +47,9 @@ export function createViewWriter({ pinned }: Model, compress?: Compress): ViewWr
   for (const [number, { view, bytes }] of pinned?.views ?? []) open({ ...view, buffer: 0 }, [bytes], undefined, number);
 
   return {
-    append(kind, layout, bytes) {
+    append(kind, layout, bytes, count) {
       const { stride, target, mode, filter } = layout;
-      const key = `${kind} ${stride} ${mode} ${filter}`;
+      const key = `${kind} ${stride} ${mode} ${filter?.name}`;
       let stream = byKind.get(key);
       if (!stream) {
         const byteStride = target === VERTEX_BUFFER ? stride : undefined;
@@ -56,7 +58,7 @@ export function createViewWriter({ pinned }: Model, compress?: Compress): ViewWr
       }
       const byteOffset = stream.view.byteLength;
       stream.parts.push(bytes);
-      stream.view.byteLength += bytes.length;
+      stream.view.byteLength += count * stride;
       return { bufferView: stream.number, byteOffset: byteOffset || undefined };
     },
     add: (bytes) => open({ buffer: 0, byteLength: bytes.length }, [bytes]).number,
@@ -76,8 +78,8 @@ function placeStreams(streams: Stream[], compress?: Compress): Pick<StoredGltf, 
     view.byteOffset = stored || undefined;
     if (compress && layout && (layout.mode !== 'ATTRIBUTES' || layout.stride % 4 === 0)) {
       const { stride: byteStride, mode, filter } = layout;
-      const count = bytes.length / byteStride;
-      bytes = compress(bytes, layout);
+      const count = view.byteLength / byteStride;
+      bytes = compress(bytes, count, layout);
       const packed = {
         buffer: 0,
         byteOffset: view.byteOffset,
@@ -85,7 +87,7 @@ function placeStreams(streams: Stream[], compress?: Compress): Pick<StoredGltf, 
         byteStride,
         count,
         mode,
-        filter,
+        filter: filter?.name,
       };
       Object.assign(view, { buffer: 1, byteOffset: unpacked || undefined, extensions: { [MESHOPT]: packed } });
       unpacked += alignUp(view.byteLength, 4);

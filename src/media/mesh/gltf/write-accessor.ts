@@ -1,5 +1,16 @@
 import { alignUp, bytesOf } from '../../../base/bytes.ts';
-import { type Accessor, componentTypeOf, countOf, floatsOf, gather, rangeOf, restride, WIDTHS } from '../accessor.ts';
+import {
+  type Accessor,
+  arrayTypeOf,
+  type ComponentArrayType,
+  componentTypeOf,
+  countOf,
+  floatsOf,
+  gather,
+  rangeOf,
+  restride,
+  WIDTHS,
+} from '../accessor.ts';
 import type { StoredAccessor } from './schema.ts';
 import { INDEX_BUFFER, type Layout, VERTEX_BUFFER, type ViewWriter } from './view-writer.ts';
 
@@ -15,7 +26,7 @@ export interface Usage {
 /** The JSON that describes an accessor, apart from where its bytes are. */
 export function describeAccessor(accessor: Accessor, bounded = false): StoredAccessor {
   const { array, type, normalized, name, extras, extensions } = accessor;
-  const stored: StoredAccessor = { componentType: componentTypeOf(array), count: countOf(accessor), type };
+  const stored: StoredAccessor = { componentType: componentTypeOf(arrayTypeOf(array)), count: countOf(accessor), type };
   if (normalized) stored.normalized = true;
   if (bounded) Object.assign(stored, rangeOf(array, WIDTHS[type]));
   if (name !== undefined || extras !== undefined || extensions) Object.assign(stored, { name, extras, extensions });
@@ -28,35 +39,48 @@ export function writeAccessor(source: Accessor, usage: Usage, views: ViewWriter,
     const array = meshopt && source.array instanceof Uint8Array ? new Uint16Array(source.array) : source.array;
     const mode = usage.buffer === 'triangles' && array.length % 3 === 0 ? 'TRIANGLES' : 'INDICES';
     const layout: Layout = { stride: array.BYTES_PER_ELEMENT, mode, target: INDEX_BUFFER };
-    return { ...views.append(usage.kind, layout, bytesOf(array)), ...describeAccessor({ ...source, array }) };
+    return {
+      ...views.append(usage.kind, layout, bytesOf(array), array.length),
+      ...describeAccessor({ ...source, array }),
+    };
   }
 
   const { filter } = source;
   const unitBits = filter && filter.name !== 'EXPONENTIAL' ? filter.bits : 0;
-  const accessor = unitBits ? asSignedFractions(source, unitBits, meshopt === undefined) : source;
+  const Fractions = unitBits > 8 ? Int16Array : Int8Array;
+  const accessor = unitBits && !meshopt ? asSignedFractions(source, Fractions) : source;
   const stored = describeAccessor(accessor, usage.bounded);
   if (accessor.sparse && !meshopt && writeSparse(accessor, stored, views)) return stored;
+  if (unitBits) {
+    stored.componentType = componentTypeOf(Fractions);
+    stored.normalized = true;
+  }
 
-  const size = WIDTHS[accessor.type] * accessor.array.BYTES_PER_ELEMENT;
+  const size = WIDTHS[accessor.type] * (unitBits ? Fractions : accessor.array).BYTES_PER_ELEMENT;
   const isVertex = usage.buffer === 'vertex';
   const stride = isVertex ? alignUp(size, 4) : size;
-  const layout: Layout = { stride, mode: 'ATTRIBUTES', target: isVertex ? VERTEX_BUFFER : undefined };
-  let bytes = bytesOf(accessor.array);
-  if (meshopt && filter) {
-    layout.filter = filter.name;
-    bytes = meshopt.applyFilter(source, filter, stride);
-  } else if (stride !== size) {
-    bytes = restride(bytes, size, stored.count, size, stride);
-  }
-  return Object.assign(stored, views.append(usage.kind, layout, bytes));
+  const layout: Layout = {
+    stride,
+    mode: 'ATTRIBUTES',
+    target: isVertex ? VERTEX_BUFFER : undefined,
+    filter: meshopt && filter,
+  };
+  let bytes: Uint8Array;
+  if (meshopt && filter) bytes = meshopt.prepareFiltered(accessor, filter);
+  else if (stride === size) bytes = bytesOf(accessor.array);
+  else bytes = restride(bytesOf(accessor.array), size, stored.count, size, stride);
+  const { bufferView, byteOffset } = views.append(usage.kind, layout, bytes, stored.count);
+  stored.bufferView = bufferView;
+  stored.byteOffset = byteOffset;
+  return stored;
 }
 
-/** Unit vectors and quaternions as normalised integers. Without `fill`, only the type and size are wanted. */
-function asSignedFractions(accessor: Accessor, bits: number, fill: boolean): Accessor {
+/** Unit vectors and quaternions as normalised integers. */
+function asSignedFractions(accessor: Accessor, Fractions: ComponentArrayType): Accessor {
   const floats = floatsOf(accessor);
-  const array = bits > 8 ? new Int16Array(floats.length) : new Int8Array(floats.length);
-  const one = bits > 8 ? 0x7fff : 0x7f;
-  if (fill) for (let i = 0; i < floats.length; i++) array[i] = Math.round(Math.max(-1, Math.min(1, floats[i])) * one);
+  const array = new Fractions(floats.length);
+  const one = Fractions === Int16Array ? 0x7fff : 0x7f;
+  for (let i = 0; i < floats.length; i++) array[i] = Math.round(Math.max(-1, Math.min(1, floats[i])) * one);
   return { ...accessor, array, normalized: true };
 }
 
@@ -74,7 +98,7 @@ function writeSparse(accessor: Accessor, stored: StoredAccessor, views: ViewWrit
   const indices = Uint32Array.from(places.length > 0 ? places : [0]);
   stored.sparse = {
     count: indices.length,
-    indices: { bufferView: views.add(bytesOf(indices)), componentType: componentTypeOf(indices) },
+    indices: { bufferView: views.add(bytesOf(indices)), componentType: componentTypeOf(Uint32Array) },
     values: { bufferView: views.add(bytesOf(gather(accessor, indices).array)) },
   };
   return true;

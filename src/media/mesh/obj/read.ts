@@ -115,6 +115,7 @@ function materialTable(model: Model, { materials, pathOf, warn }: ObjOptions): (
       const material = name === undefined ? plainMaterial('default') : defined.get(name);
       if (!material && defined.size > 0)
         warn(`material "${name}" is in no MTL file of this model, so it is plain white`);
+      if (material?.opacity === 0) warn(`material "${name}" has "d 0", which makes it invisible`);
       numbers.set(name, addClassicMaterial(model, material ?? plainMaterial(name ?? ''), pathOf));
     }
     return numbers.get(name) as number;
