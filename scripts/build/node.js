@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { lazyBuiltins, oneStartUpChunk } from '../start-up-chunk.js';
 
 /** Small libraries on the start-up path are bundled. Every other package stays external and loads when needed. */
 const BUNDLED = ['valibot', 'smol-toml', 'picomatch'];
@@ -18,7 +19,7 @@ function codeIdentity() {
 
 export default async function buildNode() {
   const { dependencies, devDependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
-  await build({
+  const options = {
     entryPoints: ['src/index.ts', ...readdirSync('src/entries').map((name) => `src/entries/${name}`)],
     entryNames: '[name]',
     outdir: 'dist',
@@ -34,5 +35,8 @@ export default async function buildNode() {
       KILN_DEPENDENCIES: JSON.stringify(Object.keys(dependencies).join(' ')),
     },
     logLevel: 'warning',
-  });
+  };
+  const { metafile } = await build({ ...options, write: false, metafile: true });
+  const entryPoints = Object.values(metafile.outputs).flatMap(({ entryPoint }) => entryPoint ?? []);
+  await build({ ...options, plugins: [oneStartUpChunk(entryPoints), lazyBuiltins] });
 }

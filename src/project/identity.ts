@@ -1,6 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { readIfPresent } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
 import { once } from '../base/once.ts';
 
@@ -15,11 +14,8 @@ export const VERSION: string = KILN_VERSION;
 export const kilnIdentity = once(() => {
   const folders = createRequire(import.meta.url).resolve.paths('codec') ?? [];
   const versions = KILN_DEPENDENCIES.split(' ').map((name) => {
-    for (const folder of folders) {
-      const description = readIfPresent(join(folder, name, 'package.json'));
-      if (description) return /"version":\s*"(.*?)"/.exec(description.toString('latin1'))?.[1];
-    }
-    return undefined;
+    const description = folders.map((folder) => `${folder}/${name}/package.json`).find(existsSync);
+    return description && /"version":\s*"(.*?)"/.exec(readFileSync(description, 'utf8'))?.[1];
   });
   return sha256(JSON.stringify([KILN_CODE, process.versions.zlib, versions]));
 });
