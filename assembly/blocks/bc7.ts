@@ -21,7 +21,7 @@ import { encodedAt, MAX_BLOCKS, tileAt } from './tiles';
 // Squared errors of a whole block. 96 is about 1.4 levels a channel.
 const GOOD_ENOUGH_FOR_MODE_6 = 96;
 const GOOD_ENOUGH_FOR_ONE_LINE = 448;
-const GOOD_ENOUGH_FOR_MODE_4 = 2048;
+const GOOD_ENOUGH_FOR_MODE_4 = 1024;
 /** A ramp is tried if it is forecast to leave less than this share of the error. */
 const PROMISING: f32 = 0.8;
 
