@@ -64,7 +64,14 @@ export class Builder {
     this.#output = new OutputFolder(config.outputDir);
     const plugins = registry.plugins.map(({ name }) => [name, registry.originOf(name).identity]);
     this.#identity = sha256(
-      sortedJson([plugins, config.settings.describe(), config.target, config.hashNames, config.metaFiles]),
+      sortedJson([
+        plugins,
+        config.settings.describe(),
+        config.target,
+        config.hashNames,
+        config.metaFiles,
+        config.warnings,
+      ]),
     );
   }
 

@@ -15,7 +15,7 @@ export interface Treatment {
   settings: AssetSettings;
   plugins: AnyPlugin[];
   recipe: Recipe;
-  /** Left out by `skip` or `platforms`. */
+  /** Left out by `skip` or `platforms`, or by an engine that ships only what is claimed. */
   skipped: boolean;
   inspected: boolean;
 }
@@ -109,6 +109,7 @@ export class Recipes {
     const exclusive = claiming.findLast((plugin) => plugin.exclusive);
     const preferred = exclusive ? [exclusive] : claiming.filter((plugin) => !plugin.fallback);
     const treatment = this.#treat(parts, settings, preferred.length > 0 ? preferred : claiming);
+    treatment.skipped ||= this.#config.skipsUnclaimed && claiming.length === 0 && !settings.of(ASSET).copy;
     if (plain) this.#byPath.set(path, treatment);
     return treatment;
   }

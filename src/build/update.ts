@@ -159,7 +159,7 @@ async function cookAndPublish(
   }
 
   const tally = emptyTally();
-  const diagnostics = [...plan.warnings];
+  const diagnostics = [...config.warnings, ...plan.warnings];
   results.forEach((result, key) => {
     countChange(tally, changeOf(key, result));
     diagnosticsOf(key, result, diagnostics);

@@ -3,21 +3,32 @@ import { formatBytes } from '../base/text.ts';
 import { MANIFEST_NAME, packFolder, UsageError, withProject } from '../index.ts';
 import { type Command, defineCommand, type Flag } from './command.ts';
 import info from './commands/info.ts';
+import serve from './commands/serve.ts';
 import type { Dialect } from './main.ts';
 
 const MAX_LEVEL = 22;
 const NO_EFFECT = 'Has no effect on this command';
 
 /** Forge takes these before any command. */
-const BUILD_FLAGS = {
-  'plugins-dir': { value: 'DIR', help: NO_EFFECT },
-  'source-dir': { value: 'DIR', help: NO_EFFECT },
+const FORGE_FLAGS = {
+  'plugins-dir': { value: 'DIR', help: 'Load plugins from this folder' },
+  'source-dir': { value: 'DIR', help: 'Read sources from this folder' },
   plugin: { value: 'NAME', help: NO_EFFECT },
   'dry-run': { help: NO_EFFECT },
 } satisfies Record<string, Flag>;
 
-function accepting(flags: Record<string, Flag>, command: Command): Command {
-  return { ...command, flags: { ...flags, ...command.flags } };
+function withForgeFlags(command: Command): Command {
+  return {
+    ...command,
+    flags: { ...FORGE_FLAGS, ...command.flags },
+    run(invocation) {
+      const { 'source-dir': sourceDir, 'plugins-dir': pluginsDir } = invocation.flags as Record<
+        string,
+        string | undefined
+      >;
+      return command.run({ ...invocation, project: { ...invocation.project, sourceDir, pluginsDir } });
+    },
+  };
 }
 
 const bundle = defineCommand({
@@ -62,7 +73,8 @@ export const forgeDialect: Dialect = {
   program: 'forge-pipeline',
   project: { defaultEngine: 'forge' },
   commands: {
-    bundle: accepting(BUILD_FLAGS, bundle as Command),
-    info: accepting(BUILD_FLAGS, info as Command),
+    bundle: withForgeFlags(bundle as Command),
+    info: withForgeFlags(info as Command),
+    serve: withForgeFlags(serve as Command),
   },
 };

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../base/errors.ts';
 import type { BudgetTable } from './budget-table.ts';
 import type { BundleTable } from './bundle-table.ts';
 import type { CacheTable } from './cache-table.ts';
@@ -31,6 +32,8 @@ export interface Config {
   ignore: string[];
   hashNames: boolean;
   metaFiles: boolean;
+  /** A source that no plugin claims is left out, unless `copy` is set for it. */
+  skipsUnclaimed: boolean;
   /** Seconds for which a project's own plugin may run on one asset. */
   pluginTimeout: number;
   cache: CacheTable;
@@ -40,4 +43,6 @@ export interface Config {
   /** The engine's own tables. */
   tables: Tables;
   settings: SettingsLayers;
+  /** About the project's files. Every build repeats them. */
+  warnings: Diagnostic[];
 }

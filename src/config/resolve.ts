@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import type { Diagnostic } from '../base/errors.ts';
+import { didYouMean } from '../base/text.ts';
 import type { AnyPlugin, SettingsSchema } from '../plugin/plugin.ts';
 import { budgetTable } from './budget-table.ts';
 import { bundleTable } from './bundle-table.ts';
@@ -19,6 +21,8 @@ const PROJECT_TABLES = {
   package: packageTable,
   budget: budgetTable,
 };
+
+const NO_SUCH_PLUGIN = ', since no plugin has this name; the "command" plugin can run a script';
 
 /** The name, in errors, of the tables that the caller lays over the config. */
 export const OPTIONS = 'the options';
@@ -45,16 +49,25 @@ function checkLayer(
     if (match && others.has(name))
       throw errorAt(written.document, path, `[${name}] is for the whole project, not a rule`);
     const entries = perAsset.get(name) ?? others.get(name);
-    if (!entries)
-      throw unknownKey(written.document, path, [...perAsset.keys(), ...others.keys(), 'rule', 'profile', 'target']);
-    checkEntries(written.document, path, entries, table);
+    const known = [...perAsset.keys(), ...others.keys(), 'rule', 'profile', 'target'];
+    const { warnings } = written.document;
+    if (entries) checkEntries(written.document, path, entries, table);
+    else if (!warnings || written.path.length > 0) throw unknownKey(written.document, path, known);
+    else warnings.push(`"${name}" is ignored${didYouMean(name, known, 2) || NO_SUCH_PLUGIN}`);
   }
+}
+
+function warningsOf(layers: Layer[]): Diagnostic[] {
+  const documents = new Set(layers.flatMap(({ written }) => written?.document ?? []));
+  return [...documents].flatMap(({ file, warnings = [] }) =>
+    warnings.map((message): Diagnostic => ({ severity: 'warning', file, message })),
+  );
 }
 
 export interface ConfigInputs extends Selection {
   root: string;
   file?: string;
-  engine: { name: string; tables?: Record<string, SettingsSchema<unknown>> };
+  engine: { name: string; tables?: Record<string, SettingsSchema<unknown>>; skipsUnclaimed?: boolean };
   /** The engine's defaults. */
   defaults: Layer[];
   layers: ConfigLayers;
@@ -107,6 +120,7 @@ export function resolveConfig(inputs: ConfigInputs): Config {
     ignore: pipeline.ignore,
     hashNames: pipeline.hash_names,
     metaFiles: pipeline.meta_files,
+    skipsUnclaimed: engine.skipsUnclaimed ?? false,
     pluginTimeout: pipeline.plugin_timeout,
     cache: table('cache', cacheTable),
     bundle: table('bundle', bundleTable),
@@ -116,5 +130,6 @@ export function resolveConfig(inputs: ConfigInputs): Config {
       Object.entries(engine.tables ?? {}).map(([name, schema]) => [name, table(name, schema)]),
     ),
     settings,
+    warnings: warningsOf(layers.all),
   };
 }

@@ -11,6 +11,8 @@ export interface Document {
   tables: Tables;
   /** Absent when the tables were not written as TOML. */
   text?: string;
+  /** Only an engine's own project file has these. Its old tool passed over unknown tables, so they are no error. */
+  warnings?: string[];
 }
 
 export function isTable(value: unknown): value is Tables {

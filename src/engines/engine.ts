@@ -15,8 +15,16 @@ export interface Engine {
   /** Reads the engine's own project file into the shape of `kiln.toml`. `file` is absolute. */
   readProject?(
     file: string,
-    selection: { engineDir?: string; target?: string; profile?: string; track(file: string): void },
+    selection: {
+      engineDir?: string;
+      target?: string;
+      profile?: string;
+      track(file: string): void;
+      warn(message: string): void;
+    },
   ): Tables | Promise<Tables>;
   /** Its old tool's files may lie in the output folder, and are replaced without `--adopt`. */
   adoptsOutput?: boolean;
+  /** A source that no plugin claims is left out, unless `copy` is set for it. */
+  skipsUnclaimed?: boolean;
 }

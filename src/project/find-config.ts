@@ -58,7 +58,9 @@ export async function readProjectFiles(
   const foreign = implied ? file : engine.readProject && findEngineFile(dirname(file), engine.name);
   if (!foreign) return { documents: own, engine };
   const engineDir = pipeline.engine_dir && locate(dirname(file), pipeline.engine_dir);
-  const tables = (await engine.readProject?.(foreign, { engineDir, target, profile, track })) ?? {};
+  const warnings: string[] = [];
+  const warn = (message: string) => void warnings.push(message);
+  const tables = (await engine.readProject?.(foreign, { engineDir, target, profile, track, warn })) ?? {};
   const text = foreign.endsWith('.toml') ? readFileSync(foreign, 'utf8') : undefined;
-  return { documents: [{ file: relativePath(cwd, foreign), tables, text }, ...own], engine };
+  return { documents: [{ file: relativePath(cwd, foreign), tables, text, warnings }, ...own], engine };
 }

@@ -6,7 +6,6 @@ import {
   atlasSettings,
   imageExtension,
   meshSettings,
-  projectSettings,
   sceneSettings,
   textureSettings,
 } from './settings.ts';
@@ -61,18 +60,4 @@ export const atlas = definePlugin({
   enabled: ({ atlas_enabled }) => atlas_enabled,
   finalize: async (manifest, context, settings) =>
     (await import('./cook-atlas.ts')).cookAtlas(manifest, context, settings),
-});
-
-/** Takes the sources that no other plugin does, and makes nothing: Forge's projects keep working files among them. */
-export const project = definePlugin({
-  name: 'forge',
-  type: 'unused',
-  extensions: ['*'],
-  fallback: true,
-  configOnly: true,
-  settings: projectSettings,
-  enabled: ({ notices }) => notices.length > 0,
-  plan({ notices }, context) {
-    for (const notice of notices) context.warn(notice);
-  },
 });

@@ -7,10 +7,7 @@ import { pipelineTable } from '../../config/pipeline-table.ts';
 import { isTable, parseDocument } from '../../config/toml.ts';
 import type { AnyPlugin } from '../../plugin/plugin.ts';
 
-/** Tables that mean nothing to Forge, and that Kiln checks as it would in its own file. */
-const KILN_TABLES = ['rule', 'profile', 'target', 'asset', 'cache', 'package', 'budget'];
 const PYTHON_FOLDERS = ['plugins', 'pipeline/plugins'];
-const USE_COMMAND = 'run the script from a rule with the "command" plugin (docs/forge.md)';
 
 /** Those that Forge itself comes with are named after Kiln's. */
 function pythonPlugins(root: string, builtIn: string[]): string[] {
@@ -25,31 +22,21 @@ function pythonPlugins(root: string, builtIn: string[]): string[] {
 }
 
 /** Forge passes over keys that it does not know, so here they are warnings and not errors. */
-export function readProject(file: string, plugins: AnyPlugin[]): Tables {
-  const name = basename(file);
-  const known = new Map<string, object>([
-    ['pipeline', pipelineTable.entries],
-    ['bundle', bundleTable.entries],
-    ...plugins.map((plugin): [string, object] => [plugin.name, plugin.settings?.entries ?? {}]),
-  ]);
-  const notices = pythonPlugins(dirname(file), [...known.keys()]).map(
-    (path) => `${path} is not run, since Kiln does not load Python plugins; ${USE_COMMAND}`,
-  );
-
-  const tables: Tables = {};
-  for (const [table, value] of Object.entries(parseDocument(readFileSync(file), name).tables)) {
-    const keys = Object.keys(known.get(table) ?? {});
-    if (!known.has(table) && !KILN_TABLES.includes(table)) {
-      const hint = didYouMean(table, known.keys(), 2) || `; if it is for a Python plugin, ${USE_COMMAND}`;
-      notices.push(`${name}: "${table}" is ignored${hint}`);
-      continue;
-    }
-    tables[table] = value;
-    if (!known.has(table) || !isTable(value)) continue;
-    for (const key of Object.keys(value).filter((given) => !keys.includes(given))) {
-      notices.push(`${name}: "${table}.${key}" is ignored${didYouMean(key, keys, 3)}`);
-      delete value[key];
+export function readProject(file: string, plugins: AnyPlugin[], warn: (message: string) => void): Tables {
+  const builtIn = plugins.map(({ name }) => name);
+  for (const path of pythonPlugins(dirname(file), builtIn)) {
+    warn(`${path} is not run, since Kiln does not load Python plugins; use the "command" plugin (docs/forge.md)`);
+  }
+  const { tables } = parseDocument(readFileSync(file), basename(file));
+  const owners = [{ name: 'pipeline', settings: pipelineTable }, { name: 'bundle', settings: bundleTable }, ...plugins];
+  for (const { name, settings } of owners) {
+    const table = tables[name];
+    if (!isTable(table)) continue;
+    const known = Object.keys(settings?.entries ?? {});
+    for (const key of Object.keys(table).filter((given) => !known.includes(given))) {
+      warn(`"${name}.${key}" is ignored${didYouMean(key, known, 3)}`);
+      delete table[key];
     }
   }
-  return { ...tables, forge: { notices } };
+  return tables;
 }

@@ -71,9 +71,6 @@ export const atlasSettings = v.object({
   atlas_padding: v.optional(between(0, 256), 4),
 });
 
-/** `notices` is what the project reader has to say. A plugin says it, so that every build repeats it. */
-export const projectSettings = v.object({ notices: v.optional(v.array(v.string()), []) });
-
 export type TextureSettings = v.InferOutput<typeof textureSettings>;
 export type MeshSettings = v.InferOutput<typeof meshSettings>;
 export type AnimationSettings = v.InferOutput<typeof animationSettings>;

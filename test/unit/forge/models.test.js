@@ -169,6 +169,21 @@ test('too many roots get a parent, and too many primitives are joined by materia
   expect(submeshes.map(({ material, corners }) => `${material} ${corners.length}`)).toEqual(['0 105', '1 105']);
 });
 
+test('what the formats have no place for is named in a warning', () => {
+  const model = (transform) =>
+    gltf((add) => ({
+      extensionsUsed: ['KHR_texture_transform'],
+      images: [{ bufferView: add.view(toPng(photo(1, 1))), mimeType: 'image/png' }],
+      textures: [{ source: 0 }],
+      materials: [{ emissiveTexture: { index: 0, extensions: { KHR_texture_transform: transform } } }],
+      meshes: [{ primitives: [triangle(add, { COLOR_0: add('VEC3', CORNERS) }), { ...triangle(add), mode: 0 }] }],
+    }));
+  expect(build({ 'a.gltf': model({ scale: [1, 1] }), 'b.gltf': model({ scale: [2, 2] }) }).warnings).toEqual([
+    expect.stringMatching(/: COLOR_0, points and lines$/),
+    expect.stringMatching(/: COLOR_0, points and lines, KHR_texture_transform$/),
+  ]);
+});
+
 test('what the loader would refuse fails by name, and the rest is built', () => {
   const morphing = (add, count) => ({ ...triangle(add), targets: many(count, () => triangle(add).attributes) });
   const cases = {

@@ -40,7 +40,7 @@ test('unknown keys and Python plugins are warned of on every build, and tool pat
   project.write({ 'pipeline/plugins/level.py': 'class L(AssetPlugin)', 'pipeline/plugins/mesh.py': 'AssetPlugin' });
   for (const { diagnostics } of [project.build(), project.build()]) {
     expect(diagnostics.map(({ message }) => message).sort()).toEqual([
-      expect.stringMatching(/"level" is ignored.*"command" plugin/),
+      expect.stringMatching(/^"level" is ignored.*"command" plugin/),
       expect.stringMatching(/"texture.max_sise" is ignored \(did you mean "max_size"/),
       expect.stringMatching(/level\.py is not run.*"command" plugin/),
     ]);
@@ -59,6 +59,22 @@ test('other files ship only when a rule copies them', () => {
   const project = forgeProject(config, { 'a.png': PNG, 'a.psd': 'layers', 'a.wav': 'sound' });
   expect(project.kiln('bundle').status).toBe(0);
   expect(project.outputs()).toEqual([...CHAIN, 'a.wav'].sort());
+  expect(Object.keys(project.json('kiln-manifest.json').assets)).toEqual(['a.png', 'a.wav']);
+});
+
+test("a table in pipeline.toml goes to the project's plugin of that name", () => {
+  const project = forgeProject('[level]\ntitle = "Caves"\n', { 'a.lvl': '' });
+  project.write({
+    'plugins/level.js': `import * as v from 'valibot';
+      export default {
+        name: 'level',
+        extensions: ['.lvl'],
+        settings: v.object({ title: v.optional(v.string(), '') }),
+        process: (asset, context) => void context.emit('a.txt', asset.settings.title),
+      };`,
+  });
+  expect(project.build().diagnostics).toEqual([]);
+  expect(String(project.output('a.txt'))).toBe('Caves');
 });
 
 test('bundle packs what is there, without sidecars, to the default path', async () => {
