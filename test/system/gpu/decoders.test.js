@@ -119,14 +119,18 @@ test('hard blocks get a mode that suits them, and exact values stay exact', asyn
     expect(psnr(visible(cutout.data), visible(pixels)), format).toBeGreaterThan(36);
   }
 
-  // Noise reaches every partition. A wrong anchor or bit in any of them would leave a block worse than its mean.
-  const noise = paint(256, 256, (x) => [...random.bytes(x < 128 ? 3 : 4)]);
-  const decoded = await roundTrip(noise, 'bc7');
-  for (let block = 0; block < 4096; block++) {
-    const start = ((block >> 6) * 1024 + (block & 63) * 4) * 4;
-    const rows = (data) =>
-      Buffer.concat([0, 1, 2, 3].map((y) => data.subarray(start + y * 1024, start + y * 1024 + 16)));
-    expect(psnr(rows(noise.data), rows(decoded), [0, 1, 2, 3])).toBeGreaterThan(13);
+  // The decoder draws a mode 1 block in each partition: a dark red ramp and a light green one, with random indices.
+  const ends = [0, 24, 60, 60, 2, 2, 39, 63, 2, 2, 60, 60];
+  for (let partition = 0; partition < 64; partition++) {
+    const fields = [partition, ...ends].reduceRight(
+      (bits, field) => (bits << 6n) | BigInt(field),
+      random.bytes(8).readBigUInt64LE(),
+    );
+    const bits = (fields << 2n) | 2n;
+    const block = Uint8Array.from({ length: 16 }, (_, at) => Number((bits >> BigInt(8 * at)) & 255n));
+    const drawn = { width: 4, height: 4, data: await decode(block, VK_FORMATS.bc7, 4, 4) };
+    const pixels = await roundTrip(drawn, 'bc7');
+    expect(psnr(drawn.data, pixels), `partition ${partition}`).toBeGreaterThan(38);
   }
 });
 
