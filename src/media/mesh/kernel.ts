@@ -45,14 +45,12 @@ class Workspace {
     return address;
   }
 
-  zeros(byteLength: number): number {
-    const address = this.reserve(byteLength);
+  zeros(byteLength: number, address = this.reserve(byteLength)): number {
     this.#bytes.fill(0, address, address + byteLength);
     return address;
   }
 
-  put(array: Components): number {
-    const address = this.reserve(array.byteLength);
+  put(array: Components, address = this.reserve(array.byteLength)): number {
     if (array instanceof Float32Array) this.floats.set(array, address / 4);
     else this.#bytes.set(bytesOf(array), address);
     return address;

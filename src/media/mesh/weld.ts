@@ -27,14 +27,16 @@ export function firstEqualRows(columns: Components[], count: number): Uint32Arra
   const space = workspace();
   const stride = alignUp(columns.reduce((sum, column) => sum + column.byteLength, 0) / count, 4);
   const rows = space.zeros(count * stride);
+  const slots = 2 ** Math.ceil(Math.log2(count * 1.5 + 1));
+  // The hash table is not needed yet, so each column passes through its memory on the way into the rows.
+  const table = space.reserve(Math.max(slots * 4, ...columns.map(({ byteLength }) => byteLength)));
   let offset = 0;
   for (const column of columns) {
     const size = column.byteLength / count;
-    space.loops.copyRows(space.put(column), size, rows + offset, stride, size, count, 0);
+    space.loops.copyRows(space.put(column, table), size, rows + offset, stride, size, count, 0);
     offset += size;
   }
-  const slots = 2 ** Math.ceil(Math.log2(count * 1.5 + 1));
   const first = space.reserve(count * 4);
-  space.loops.findEqualRows(rows, stride / 4, count, space.zeros(slots * 4), slots - 1, first);
+  space.loops.findEqualRows(rows, stride / 4, count, space.zeros(slots * 4, table), slots - 1, first);
   return space.take(first, Uint32Array, count);
 }

@@ -14,7 +14,7 @@ export function hasUnknownExtension({ extensions = {} }: Property): boolean {
   return Object.keys(extensions).some((name) => !UNDERSTOOD.test(name));
 }
 
-export function usesUnknownExtension({ extensionsUsed = [] }: Gltf): boolean {
+function usesUnknownExtension({ extensionsUsed = [] }: Gltf): boolean {
   return extensionsUsed.some((name) => !UNDERSTOOD.test(name));
 }
 
