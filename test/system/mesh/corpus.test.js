@@ -90,3 +90,14 @@ test.each([
 ])('a damaged %s is read or refused', (file, rounds) =>
   fuzzModel(file.slice(-4), readFileSync(shared(`corpus/formats/${file}`)), rounds),
 );
+
+test("Blender's mask on a shape key scales each point's move", async () => {
+  const project = buildCorpus(['formats/fbx']);
+  const { scene } = await loadScene(
+    project.path('build/assets/formats/fbx/blender440_shape_weight_anim_7400_binary.glb'),
+  );
+  const cube = scene.getObjectByProperty('isMesh', true);
+  const moves = cube.geometry.morphAttributes.position[cube.morphTargetDictionary.Key].array;
+  // The shape moves four points by 2, masked by 0, 25, 75 and 100 percent.
+  expect([...new Set(moves)].sort()).toEqual([0, 0.5, 1.5, 2]);
+});

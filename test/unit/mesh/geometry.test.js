@@ -4,6 +4,7 @@ import { generateNormals } from '../../../src/media/mesh/normals.ts';
 import { optimize } from '../../../src/media/mesh/optimize.ts';
 import { sortForOverdraw } from '../../../src/media/mesh/overdraw.ts';
 import { triangulatePolygon } from '../../../src/media/mesh/polygon.ts';
+import { simplify } from '../../../src/media/mesh/simplify.ts';
 import { generateTangents } from '../../../src/media/mesh/tangents.ts';
 import { triangulate } from '../../../src/media/mesh/triangulate.ts';
 import { weld } from '../../../src/media/mesh/weld.ts';
@@ -117,4 +118,23 @@ test('a concave polygon is covered exactly, with no triangle turned over', () =>
     expect(Math.min(...areas)).toBeGreaterThan(-1e-6);
     expect(areas.reduce((sum, each) => sum + each)).toBeCloseTo(area(outline), 5);
   }
+});
+
+test('simplifying never joins two swatches of a palette texture in one triangle', () => {
+  const { positions, indices } = wavyGrid(20);
+  const points = inThrees(positions);
+  // Stripes four quads wide take their colours from neighbouring texels.
+  const uvs = [...indices.keys()].flatMap((corner) => [Math.floor((Math.floor(corner / 6) % 20) / 4) / 256, 0]);
+  const corners = {
+    POSITION: floats(
+      'VEC3',
+      [...indices].flatMap((vertex) => points[vertex]),
+    ),
+    TEXCOORD_0: floats('VEC2', uvs),
+  };
+  const mesh = weld(geometry(corners, indices.keys()));
+  const triangles = inThrees(simplify(mesh, { ratio: 0.05, maxError: 1 }).indices);
+  expect(triangles.length).toBeLessThan(80);
+  const swatchesOf = (triangle) => new Set(triangle.map((vertex) => mesh.attributes.TEXCOORD_0.array[vertex * 2]));
+  expect(triangles.filter((triangle) => swatchesOf(triangle).size > 1)).toEqual([]);
 });

@@ -19,7 +19,7 @@ export interface AnimatedNode {
 }
 
 /** Of a sampled curve: metres, radians, or a difference in scale or weight. */
-const MAX_ERROR = 0.0005;
+const MAX_ERROR = 0.0001;
 /** Keys closer than this were baked frame by frame. Between them, a blend of Euler angles would only add wobble. */
 const BAKED_SPAN = 1 / 19;
 const WIDTHS = { translation: 3, rotation: 4, scale: 3 };
