@@ -42,6 +42,16 @@ test("generated tangents have glTF's sign, and levels of detail share the vertic
   expect(mesh.lods[1].error).toBeLessThanOrEqual(0.01);
 });
 
+test('a mesh without UVs gets tangents that lie in its surface', () => {
+  const project = build({ 'a.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\ns off\nf 1 3 4\nf 2 3 4\nf 1 2 3\n' });
+  const { corners } = readFmesh(project.output('a.fmesh')).lods[0].submeshes[0];
+  expect(corners).toHaveLength(9);
+  for (const { normal, tangent } of corners) {
+    expect(normal.reduce((sum, value, axis) => sum + value * tangent[axis], 0)).toBeCloseTo(0, 5);
+    expect(Math.hypot(...tangent.slice(0, 3))).toBeCloseTo(1, 5);
+  }
+});
+
 const OBJ = 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0.25\n';
 const FACES = 'usemtl red\nf 1/1 2/1 3/1\no second\nusemtl blue\nf 1/1 2/1 4/1\n';
 
