@@ -29,7 +29,10 @@ function restoreFrame(page, { frame, rotated, spriteSourceSize: kept, sourceSize
   for (let y = 0; y < frame.h; y++) {
     for (let x = 0; x < frame.w; x++) {
       const [pageX, pageY] = rotated ? [frame.x + frame.h - 1 - y, frame.y + x] : [frame.x + x, frame.y + y];
-      data.writeUInt32LE(page.data.readUInt32LE((pageY * page.width + pageX) * 4), ((kept.y + y) * width + kept.x + x) * 4);
+      data.writeUInt32LE(
+        page.data.readUInt32LE((pageY * page.width + pageX) * 4),
+        ((kept.y + y) * width + kept.x + x) * 4,
+      );
     }
   }
   return visiblePixels({ width, height, data });
