@@ -396,7 +396,7 @@ static inline kiln_result kiln_verify(const kiln_entry *entry, const void *conte
   return KILN_OK;
 }
 
-/* The content where it lies, 16-byte aligned if the pack is, and unchecked (see kiln_verify).
+/* The content where it lies, 32-byte aligned if the pack is, and unchecked (see kiln_verify).
  * NULL if the entry is compressed or the pack is not in memory. */
 static inline const void *kiln_data(const kiln_pack *pack, const kiln_entry *entry) {
   return pack->memory && !entry->compressed ? pack->memory + (size_t)entry->offset : NULL;

@@ -2,7 +2,8 @@
 
 export const KPAK_SIGNATURE = 'KPAK';
 export const KPAK_VERSION = 1;
-export const ALIGNMENT = 16;
+/** Console GPUs read textures in place only from multiples of 32. */
+export const ALIGNMENT = 32;
 /** The content of each zstd frame of an entry but its last. */
 export const BLOCK_SIZE = 4 * 2 ** 20;
 export const MAX_INDEX_SIZE = 2 ** 30;

@@ -92,7 +92,7 @@ test('a .kpak aligns its entries, stores equal ones once, and compresses only wh
   const file = join(temporaryFolder(), 'a.kpak');
   await writePack(file, inputsOf(FILES));
   await withPack(file, async (pack) => {
-    expect(pack.entries.filter(({ offset }) => offset % 16)).toEqual([]);
+    expect(pack.entries.filter(({ offset }) => offset % 32)).toEqual([]);
     expect(pack.find('copy/a.txt').offset).toBe(pack.find('a.txt').offset);
     expect([pack.find('a.txt').compression, pack.find('noise.bin').compression]).toEqual(['zstd', 'none']);
   });
