@@ -2,9 +2,11 @@ import { blankPage, drawImage } from '../../media/atlas/compose.ts';
 import type { Layout } from '../../media/atlas/layout.ts';
 import type { Image8, Size } from '../../media/image/image.ts';
 import { encodeBand, joinBands } from '../../media/image/png-bands.ts';
+import type { Meta } from '../../plugin/manifest.ts';
 import type { Context } from '../../plugin/plugin.ts';
+import { consoleTexture } from '../console/plugin.ts';
 import { writesPlainPng } from '../texture/choose-format.ts';
-import { type EmittedTexture, emitTexture } from '../texture/cook.ts';
+import { emitTexture } from '../texture/cook.ts';
 import type { TextureSettings } from '../texture/settings.ts';
 import type { LazySprite } from './sprites.ts';
 
@@ -62,7 +64,12 @@ export async function emitPage(
   page: Page,
   settings: TextureSettings,
   context: Context,
-): Promise<EmittedTexture> {
+): Promise<{ files: { name: string }[]; meta: Meta }> {
+  const forConsole = context.settings(consoleTexture);
+  if (forConsole.texture_format !== 'none') {
+    const image = (await prepareDrawing(page))(blankPage(page.size));
+    return (await import('../console/cook.ts')).emitConsolePage(stem, image, forConsole, settings, context);
+  }
   const source = writesPlainPng(settings)
     ? { bytes: await encodeInBands(page, settings, context), extension: '.png' }
     : (await prepareDrawing(page))(blankPage(page.size));

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { definePlugin } from '../../plugin/plugin.ts';
+import { consoleTexture } from '../console/plugin.ts';
 import { texture } from '../texture/plugin.ts';
 import { textureSettings } from '../texture/settings.ts';
 import { textureSteps } from '../texture/steps.ts';
@@ -38,7 +39,7 @@ export const atlas = definePlugin<AtlasSettings>({
   name: 'atlas',
   extensions: [],
   settings,
-  uses: [texture],
+  uses: [texture, consoleTexture],
   steps: textureSteps,
   enabled: ({ folders }) => folders.length > 0,
   plan: async (settings, context) => (await import('./plan.ts')).planAtlases(settings, context),

@@ -5,16 +5,14 @@ import { MIN_T3X_SIDE } from '../../media/console/t3x.ts';
 import { type Image8, isOpaque, type Size, toImage8 } from '../../media/image/image.ts';
 import { probeImage } from '../../media/image/probe.ts';
 import { fitWithin, resizeImage } from '../../media/image/resize.ts';
-import type { Meta } from '../../plugin/manifest.ts';
 import type { Asset, Context } from '../../plugin/plugin.ts';
-import { emitTexture, type TextureOptions } from '../texture/cook.ts';
 import { texture } from '../texture/plugin.ts';
 import { type Conversion, loadPixels, makeLevels } from '../texture/prepare.ts';
 import { roleHint } from '../texture/role.ts';
 import type { TextureSettings } from '../texture/settings.ts';
 import { chooseGxFormat, choosePicaFormat, OPAQUE_FORMATS } from './choose-format.ts';
 import { type ConsoleEncoding, encodeConsoleTexture } from './encode.ts';
-import { type ConsoleSettings, consoleTexture } from './plugin.ts';
+import type { ConsoleSettings } from './plugin.ts';
 
 /** The size of the picture. Only a texture whose sides are powers of two can repeat, so such a one is stretched. */
 function pictureSize(
@@ -62,16 +60,14 @@ async function convertForConsole(conversion: Conversion, settings: ConsoleSettin
   return { bytes, meta: { ...meta, ...(levels.length > 1 && { mips: levels.length }) } };
 }
 
-/** `emitTexture` for a page of an atlas, as a TPL or t3x on a console. The caller lists `consoleTexture` in its `uses`. */
-export async function emitPage(
+/** Emits a page of an atlas as a TPL or t3x. */
+export async function emitConsolePage(
   stem: string,
   image: Image8,
+  own: ConsoleSettings,
   settings: TextureSettings,
   context: Context,
-  options: TextureOptions,
-): Promise<{ files: { name: string }[]; meta: Meta }> {
-  const own = context.settings(consoleTexture);
-  if (own.texture_format === 'none') return emitTexture(stem, image, settings, context, options);
+) {
   const { width, height } = image;
   if (Math.max(width, height) > MAX_SIDE) {
     throw new KilnError(`a page of ${width}×${height} is too large for the console; set max_size = ${MAX_SIDE}`);
