@@ -69,8 +69,8 @@ test('names and contents with markup stay text, in the library, the problems and
   await eventually(async () => expect(await page.locator('.tile img').evaluate((img) => img.naturalWidth)).toBe(64));
   await expectNoMarkup();
   await page.getByRole('link', { name: '1 error' }).click();
-  await page.locator('.problem').click();
-  expect(await page.locator('.asset .problem b').textContent()).toContain(`${folder}/${name}.json`);
+  await page.locator('.problem.error').click();
+  expect(await page.locator('.asset .problem.error b').textContent()).toContain(`${folder}/${name}.json`);
   await expectNoMarkup();
   await open(`${folder}/${name}.txt`);
   await eventually(async () => expect(await pane('Output').locator('pre').textContent()).toBe(markup));
