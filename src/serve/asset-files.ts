@@ -13,8 +13,13 @@ export function locateAsset({ project, result }: Snapshot, side: Side, path: str
   return confine(file, side === 'source' ? mounts.map(({ folder }) => folder) : [outputDir]);
 }
 
+/** An SVG or HTML file that is opened as a page then runs no script, and has no part in this origin. */
+export function disarm(response: ServerResponse, path: string): void {
+  // A script is never run by being opened, and the policy would break it as a worker.
+  if (!/\.m?js$/i.test(path)) response.setHeader('content-security-policy', 'sandbox');
+}
+
 export async function sendAsset(response: ServerResponse, snapshot: Snapshot, side: Side, path: string): Promise<void> {
-  // An SVG or HTML asset that is opened as a page runs no script, and has no part in this origin.
-  response.setHeader('content-security-policy', 'sandbox');
+  disarm(response, path);
   await sendFile(response, await locateAsset(snapshot, side, path));
 }

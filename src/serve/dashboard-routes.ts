@@ -79,8 +79,12 @@ export async function answerDashboard(site: Site, request: IncomingMessage, resp
     sendJson({ ...detail, settings: (await Sidecar.of(snapshot, key))?.form() });
   } else if (kind) {
     const file = await locateAsset(await site.snapshot(), side as Side, path);
-    const png = await (await import('./pictures.ts')).drawPicture(file, kind === 'thumbnail', () => response.destroyed);
-    // Its URL holds the file's hash.
+    const png = await (await import('./pictures.ts')).drawPicture({
+      file,
+      version: queryOf(request).get('v') ?? '',
+      small: kind === 'thumbnail',
+      isAbandoned: () => response.destroyed,
+    });
     send(response.setHeader('cache-control', 'private, max-age=31536000, immutable'), '.png', png);
   } else if (side) await sendAsset(response, await site.snapshot(), side as Side, path);
   else if (shippedNames().includes(route)) {

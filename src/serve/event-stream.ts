@@ -42,11 +42,7 @@ export class EventStream {
   }
 
   #send(text: string): void {
-    for (const client of this.#clients) {
-      client.write(text);
-      // Node would hold the write until the next tick, which may lie behind the build's book-keeping.
-      client.uncork();
-    }
+    for (const client of this.#clients) client.write(text);
   }
 
   close(): void {

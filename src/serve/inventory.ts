@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../base/errors.ts';
+import { sha256 } from '../base/hash.ts';
 import { splitPath } from '../base/paths.ts';
 import type { FileFacts } from '../build/result.ts';
 import { SIDECAR } from '../build/source-table.ts';
@@ -87,13 +88,19 @@ class Inventory {
     ];
     // A cooked model is one file, and any model format becomes one that the viewer reads.
     if (files[0]?.endsWith('.glb')) places.shift();
+    const preview = places.reduce<Tile['preview']>((found, place) => found ?? this.#preview(...place), undefined);
+    if (preview?.kind === 'model') {
+      // It looks different when one of its textures does.
+      const textures = entry?.dependencies.flatMap((other) => this.#entries.get(other)?.files ?? []) ?? [];
+      preview.url += sha256(textures.map((path) => this.#facts('output', path)?.hash).join()).slice(0, 8);
+    }
     return {
       key,
       type: entry?.type ?? (isSprite ? 'sprite' : partOf === undefined ? 'unbuilt' : 'part'),
       size: totalSize(entry ? files.map((path) => this.#facts('output', path)) : [this.#facts('source', key)]),
       caption: entry && captionOf(entry.meta),
       partOf,
-      preview: places.reduce<Tile['preview']>((found, place) => found ?? this.#preview(...place), undefined),
+      preview,
     };
   }
 

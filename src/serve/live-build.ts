@@ -279,6 +279,8 @@ export class LiveBuild implements Watcher {
       },
     });
     const state = project.builder.state();
+    // A build with nothing to do leaves these on disk, and the first save should not have to wait for them.
+    state.records();
     if (dryRun) this.latest = { project, result, state };
     if (state.tools.size !== toolCount) this.#watch(pathsOfProject(project));
     return dryRun ? undefined : result;

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
+import { sha256 } from '../base/hash.ts';
 import { decodeProbed } from '../media/image/decode.ts';
 import { toImage8 } from '../media/image/image.ts';
 import { encodePng } from '../media/image/png.ts';
@@ -10,8 +11,18 @@ import { Refusal } from '../targets/web/http.ts';
 
 const THUMBNAIL_SIZE = 256;
 
-async function draw(file: string, small: boolean): Promise<Uint8Array> {
+export interface PictureRequest {
+  file: string;
+  /** The start of the file's hash. Browsers keep the picture under it for good. */
+  version: string;
+  small: boolean;
+  isAbandoned(): boolean;
+}
+
+async function draw({ file, version, small, isAbandoned }: PictureRequest): Promise<Uint8Array> {
+  if (isAbandoned()) throw new Refusal(408, 'the picture was scrolled away');
   const bytes = await readFile(file);
+  if (!sha256(bytes).startsWith(version)) throw new Refusal(409, 'the file has changed');
   const info = await probeImage(bytes, extname(file).toLowerCase());
   const size = small ? fitWithin(info, THUMBNAIL_SIZE) : info;
   // libvips works on its own threads, and reads a JPEG at a fraction of its size.
@@ -25,11 +36,8 @@ async function draw(file: string, small: boolean): Promise<Uint8Array> {
 let queue: Promise<unknown> = Promise.resolve();
 
 /** A PNG of an image file. They are drawn one at a time, which leaves the machine to the build. */
-export function drawPicture(file: string, small: boolean, isAbandoned: () => boolean): Promise<Uint8Array> {
-  const picture = queue.then(() => {
-    if (isAbandoned()) throw new Refusal(408, 'the picture was scrolled away');
-    return draw(file, small);
-  });
+export function drawPicture(request: PictureRequest): Promise<Uint8Array> {
+  const picture = queue.then(() => draw(request));
   queue = picture.catch(() => {});
   return picture;
 }

@@ -4,6 +4,7 @@ import { type Diagnostic, KilnError, UsageError } from '../base/errors.ts';
 import { LOOSE_FOLDER } from '../targets/assets.ts';
 import { isOnDisk, readContent } from '../targets/files.ts';
 import { type Handler, isLoopback, listen, notFound, pathOf, send, sendFile } from '../targets/web/http.ts';
+import { disarm } from './asset-files.ts';
 import { Game, isWebGame, PRELUDE_MARK } from './game.ts';
 import type { Watcher, WatchOptions } from './live-build.ts';
 import { KILN_PATH } from './protocol.ts';
@@ -51,8 +52,8 @@ async function sendGameFile(response: ServerResponse, site: Site, game: Game, na
     );
   } else if (content === undefined) throw notFound();
   else {
-    // A picture that the page ships may well be an asset, and is no more trusted than one.
-    if (/\.svg$/i.test(name)) response.setHeader('content-security-policy', 'sandbox');
+    // A file that the page names may well be an asset. Pages from [package] include are the game's own code.
+    if (!isOnDisk(content) || !/\.html$/i.test(name)) disarm(response, name);
     if (isOnDisk(content)) await sendFile(response, content.file);
     else send(response, name, readContent(content));
   }

@@ -40,6 +40,8 @@ export function kiln({ folder = 'kiln', ...options }: ViteOptions = {}): Plugin 
 
   return {
     name: 'kiln',
+    // Vitest reads the same config.
+    apply: (_, { mode }) => mode !== 'test',
     configResolved(config) {
       vite = config;
     },
@@ -88,7 +90,6 @@ export function kiln({ folder = 'kiln', ...options }: ViteOptions = {}): Plugin 
           for (const [path, content] of cookedFiles({ build, config: project.config })) {
             this.emitFile({ type: 'asset', fileName: `${folder}/${path}`, source: readContent(content) });
           }
-          for (const { file } of build.sources.values()) this.addWatchFile(file);
         }),
       );
     },

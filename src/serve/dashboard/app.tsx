@@ -108,7 +108,7 @@ export function App() {
       </header>
       {/* The library stays in place under an asset's page, so that it keeps its scroll position. */}
       <div class="library" inert={asset !== undefined}>
-        {catalog && <Sidebar catalog={catalog} filter={filter} problems={problems} onChange={narrow} />}
+        <Sidebar catalog={catalog} filter={filter} problems={problems} onChange={narrow} />
         {problems ? (
           catalog && <Problems catalog={catalog} />
         ) : (

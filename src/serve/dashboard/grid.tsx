@@ -8,6 +8,8 @@ import { Thumbnail } from './thumbnail.tsx';
 
 const GAP = 12;
 const LABEL_HEIGHT = 46;
+/** Rows are worked out again after this many pixels, which is less than the rows kept out of view. */
+const SCROLL_STEP = 100;
 
 interface Props {
   tiles: Tile[];
@@ -18,19 +20,19 @@ interface Props {
 /** Only the rows in view are in the page, so its cost does not grow with the project. */
 export function Grid({ tiles, tileSize, severities }: Props) {
   const [scroller, size] = useSize<HTMLDivElement>();
-  const [topRow, setTopRow] = useState(0);
+  const [scrolled, setScrolled] = useState(0);
   const columns = Math.max(1, Math.floor((size.width - GAP) / (tileSize + GAP)));
   const step = (size.width - GAP) / columns;
   const rowHeight = Math.round(tileSize * 0.85) + LABEL_HEIGHT + GAP;
   const rows = Math.ceil(tiles.length / columns);
-  const first = Math.max(0, Math.min(topRow, rows) - 1) * columns;
+  const first = Math.max(0, Math.min(Math.floor(scrolled / rowHeight), rows) - 1) * columns;
   const shown = size.width > 0 ? tiles.slice(first, first + (Math.ceil(size.height / rowHeight) + 3) * columns) : [];
 
   return (
     <div
       class="grid"
       ref={scroller}
-      onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / rowHeight))}
+      onScroll={(event) => setScrolled(Math.round(event.currentTarget.scrollTop / SCROLL_STEP) * SCROLL_STEP)}
     >
       <div style={{ height: `${rows * rowHeight + GAP}px` }}>
         {shown.map((tile, index) => (

@@ -43,7 +43,7 @@ function folderTree(tiles: Tile[]): Folder {
 }
 
 interface Props {
-  catalog: Catalog;
+  catalog?: Catalog;
   filter: Filter;
   problems: boolean;
   onChange(change: Partial<Filter>): void;
@@ -82,7 +82,8 @@ function countTypes(tiles: Tile[]): [string, number][] {
   return [...counts].filter(([, count]) => count > 0);
 }
 
-export function Sidebar({ catalog: { tiles, diagnostics }, filter, problems, onChange }: Props) {
+export function Sidebar({ catalog, filter, problems, onChange }: Props) {
+  const { tiles = [], diagnostics = [] } = catalog ?? {};
   const [tree, types] = useMemo(() => [folderTree(tiles), countTypes(tiles)] as const, [tiles]);
   return (
     <nav class="sidebar">

@@ -34,9 +34,14 @@ export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d+){3}|::1|::ffff:127(\.\d+){3})$/i.test(host);
 }
 
+/** HTTP/2, which Vite may speak, has its own name for the Host header. */
+const authorityOf = ({ headers }: IncomingMessage) => String(headers.host ?? headers[':authority'] ?? '');
+
 /** The name in the Host header, without its port. */
-export function hostOf({ headers }: IncomingMessage): string {
-  return (headers.host ?? '').toLowerCase().replace(/:\d+$|^\[|\](:\d+)?$/g, '');
+export function hostOf(request: IncomingMessage): string {
+  return authorityOf(request)
+    .toLowerCase()
+    .replace(/:\d+$|^\[|\](:\d+)?$/g, '');
 }
 
 /** Decoded, in the one spelling that source paths have, and with its leading `/`. */
@@ -101,8 +106,8 @@ export async function respond(request: IncomingMessage, response: ServerResponse
   // Another site's <img> or <script> sends no Origin, so the browser is told to keep the answer from it.
   response.setHeader('cross-origin-resource-policy', 'same-origin');
   try {
-    const { origin, host } = request.headers;
-    if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== (host ?? request.headers[':authority'])) {
+    const { origin } = request.headers;
+    if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== authorityOf(request)) {
       throw new Refusal(403, 'requests from other sites are refused');
     }
     await handle(request, response);

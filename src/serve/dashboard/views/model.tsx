@@ -8,11 +8,12 @@ type Listed = { name: string; file?: string; ratio: number; duration: number }[]
 const loadScenes = () => import('../three/model-scene.ts');
 const ifModel = (file?: FileLink) => (file && /\.(glb|gltf)$/i.test(file.path) ? file : undefined);
 
-function useModel(file: FileLink | undefined, clipFiles: FileLink[] = []) {
+/** `version` changes with the files that the model refers to. */
+function useModel(version: string | undefined, file: FileLink | undefined, clipFiles: FileLink[] = []) {
   const urls = [file, ...clipFiles].map((one) => one?.url ?? '');
   const model = useLoaded(
     async () => file && (await loadScenes()).ModelScene.load(urls[0], urls.slice(1)),
-    [urls.join()],
+    [version, urls.join()],
   );
   useEffect(() => () => model.value?.dispose(), [model.value]);
   return { ...model, file };
@@ -31,8 +32,8 @@ export function ModelView({ asset }: { asset: AssetDetail }) {
   // Clips lie in the first level's file or in their own, and play on every level.
   const main = ifModel(asset.files[0]);
   const clipFiles = [lod > 0 ? main : undefined, fileAt(clips[clip]?.file)].filter((file) => file !== undefined);
-  const source = useModel(ifModel(asset.source));
-  const output = useModel(fileAt(lods[lod]?.file) ?? main, clips.length > 0 ? clipFiles : []);
+  const source = useModel(asset.preview?.url, ifModel(asset.source));
+  const output = useModel(asset.preview?.url, fileAt(lods[lod]?.file) ?? main, clips.length > 0 ? clipFiles : []);
   const sides = Object.entries({ Source: source, Output: output }).filter(([, { file }]) => file);
 
   const canvas = useRef<HTMLCanvasElement>(null);
