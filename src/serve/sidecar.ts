@@ -3,11 +3,11 @@ import { lstatSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { KilnError } from '../base/errors.ts';
 import { readIfPresent, writeAtomically } from '../base/files.ts';
-import { sha256 } from '../base/hash.ts';
 import { isWithin } from '../base/paths.ts';
 import { decodeText } from '../base/text.ts';
+import { currentRow } from '../build/file-index.ts';
 import type { Recipes } from '../build/recipes.ts';
-import { SIDECAR, SourceTable } from '../build/source-table.ts';
+import { SIDECAR, SourceTable, toSource } from '../build/source-table.ts';
 import { cacheLayout } from '../cache/upkeep.ts';
 import type { Config, Tables } from '../config/config.ts';
 import { ASSET, type AssetSettings, type Configurable } from '../config/settings.ts';
@@ -84,7 +84,7 @@ export class Sidecar {
     try {
       if (text !== '') {
         writeAtomically(trial, text);
-        table.sidecars.set(key, { path: this.#path, file: trial, hash: sha256(text), size: Buffer.byteLength(text) });
+        table.sidecars.set(key, { ...toSource(trial, currentRow(trial, undefined)), path: this.#path });
       }
       const { settings, plugins } = grouper ? recipes.forGroup(key, table, grouper) : recipes.forSource(key, table);
       const used = isMember ? [] : plugins.flatMap(({ uses = [] }) => uses);

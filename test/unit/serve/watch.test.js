@@ -144,6 +144,25 @@ test('plugins and their imports are loaded again', async () => {
   await holds(project, 'a.say', 'hi?');
 });
 
+test('a script that a rule runs is watched, and so is a mount outside the project', async () => {
+  const script = (text) => `require('fs').writeFileSync(process.argv[2], '${text}')`;
+  const outside = createProject({ 'b.txt': 'b' });
+  const { project } = await watchProject({
+    'kiln.toml': `[pipeline]
+      source_dir = { "" = "assets", engine = '${outside.root}' }
+      [[rule]]
+      match = "*.in"
+      command = { run = ['${process.execPath}', "tools/make.cjs", "{output}"], output = "{stem}.out" }`,
+    'tools/make.cjs': script('one'),
+    'assets/a.in': 'a',
+  });
+  await holds(project, 'a.out', 'one');
+  project.write({ 'tools/make.cjs': script('two') });
+  await holds(project, 'a.out', 'two');
+  outside.write({ 'b.txt': 'B' });
+  await holds(project, 'engine/b.txt', 'B');
+});
+
 test('a source folder that holds the output and cache does not set itself off', async () => {
   let builds = 0;
   const onEvent = ({ kind }) => kind === 'published' && builds++;
