@@ -6,6 +6,9 @@ import { loadZstd } from '../base/zstd.ts';
 import type { PackFormat } from './format.ts';
 import { DEFAULT_ZSTD_LEVEL, loadCompressor, storeDistinct, storePlain } from './store.ts';
 
+/** Forge's bundles hold no file with this ending. */
+export const SIDECAR = '.meta.json';
+
 const SIGNATURE = 'FPAK';
 const VERSION = 1;
 const HEADER_SIZE = 24;

@@ -7,6 +7,7 @@ import type { BuildResult } from '../build/result.ts';
 import { MANIFEST_NAME, type Manifest } from '../plugin/manifest.ts';
 import { blame } from './blame.ts';
 import { InputFile, type OutputFile } from './file.ts';
+import { forgepak, SIDECAR } from './forgepak.ts';
 import type { PackInput } from './format.ts';
 import { formatToWrite } from './formats.ts';
 import { headerOf, kpak } from './kpak.ts';
@@ -61,6 +62,14 @@ function inputsOf(build: Build, { assets, generated = {} }: Manifest, patterns: 
   return inputs;
 }
 
+/** Only sidecars that a plugin added are left out, never a source that has such a name. */
+function withoutSidecars(manifest: Manifest): Manifest {
+  const assets = Object.entries(manifest.assets).map(([key, entry]) => {
+    return [key, { ...entry, files: entry.files.filter((path, index) => index === 0 || !path.endsWith(SIDECAR)) }];
+  });
+  return { ...manifest, assets: Object.fromEntries(assets) };
+}
+
 function encodeManifest({ assets, generated = {} }: Manifest): Uint8Array {
   return Buffer.from(
     manifestText({ assets: new Map(Object.entries(assets)), generated: new Map(Object.entries(generated)) }),
@@ -90,9 +99,13 @@ async function ownGroupFiles(file: string): Promise<string[]> {
 
 export async function packBuild(build: Build, file: string, options: PackBuildOptions = {}): Promise<PackedBuild> {
   if (!build.ok) throw new KilnError('the build failed, so nothing was packed', { file });
-  const isKpak = formatToWrite(file, options.format) === kpak;
+  const format = formatToWrite(file, options.format);
+  const isKpak = format === kpak;
   const members = groupMembers(build.manifest, options.groups ?? {});
-  const { manifest, unused } = selectShipped(build.manifest, options.roots);
+  const { manifest, unused } = selectShipped(
+    format === forgepak ? withoutSidecars(build.manifest) : build.manifest,
+    options.roots,
+  );
   const inputs = inputsOf(build, manifest, options.patterns);
   if (inputs.size === 0 && options.patterns?.length) throw new KilnError('no file matches the patterns', { file });
   const owners = assignOwners(manifest, options.single ? new Map() : members);

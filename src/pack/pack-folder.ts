@@ -5,14 +5,12 @@ import { KilnError, messageOf } from '../base/errors.ts';
 import { isWithin, joinPath } from '../base/paths.ts';
 import { decodeText } from '../base/text.ts';
 import { MANIFEST_NAME } from '../plugin/manifest.ts';
-import { forgepak } from './forgepak.ts';
+import { forgepak, SIDECAR } from './forgepak.ts';
 import type { PackInput } from './format.ts';
 import { formatToWrite } from './formats.ts';
 import { patternMatcher } from './selection.ts';
 import { checkPackOptions, type WrittenPack, writePack } from './write.ts';
 import { zip } from './zip.ts';
-
-const SIDECAR = '.meta.json';
 
 const paths = v.array(
   v.pipe(
@@ -97,7 +95,6 @@ export async function packFolder(
   const isWanted = patterns.length > 0 ? patternMatcher(patterns) : () => true;
   const inputs = new Map<string, PackInput>();
   for (const [path, source] of files) {
-    // Forge's bundles never hold sidecars.
     if (source === itself || !isWanted(path) || (format === forgepak && path.endsWith(SIDECAR))) continue;
     const executable = format === zip && (statSync(source).mode & 0o100) !== 0;
     inputs.set(path, { path, file: source, dependencies: dependencies.get(path), executable });

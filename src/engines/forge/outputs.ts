@@ -15,8 +15,9 @@ export function jsonText(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-export function emitSidecar(context: Context, base: string, fields: object): void {
-  context.emit(`/${base}.meta.json`, jsonText(fields), { fixedName: true, support: true });
+/** The loader opens a texture's sidecar, so that one ships. A model's is only for tools. */
+export function emitSidecar(context: Context, base: string, fields: object, support = false): void {
+  context.emit(`/${base}.meta.json`, jsonText(fields), { fixedName: true, support });
 }
 
 /** The sidecar of one of a model's plugins. Bundlers match `output` and `dependencies` to paths from the root. */
@@ -26,5 +27,5 @@ export function emitModelSidecar(
   plugin: string,
   fields: { output: string; dependencies: string[]; format_version: number } & Record<string, unknown>,
 ): void {
-  emitSidecar(context, `${baseOf(asset)}.${plugin}`, { source: asset.name, ...fields });
+  emitSidecar(context, `${baseOf(asset)}.${plugin}`, { source: asset.name, ...fields }, true);
 }

@@ -34,21 +34,6 @@ function heaviestInfluences(attributes: Attributes): Attributes {
   return { JOINTS_0: { array: joints, type: 'VEC4' }, WEIGHTS_0: { array: weights, type: 'VEC4' } };
 }
 
-/**
- * Where UVs have no area, MikkTSpace gives +X whatever the normal. Shaders take the cross product of the two, so the
- * tangent is turned into the surface.
- */
-function withTangentsInPlane(geometry: Geometry): Geometry {
-  const normals = floatsOf(geometry.attributes.NORMAL);
-  const array = floatsOf(geometry.attributes.TANGENT).slice();
-  for (let from = 0, to = 0; to < array.length; from += 3, to += 4) {
-    if (array[to] !== 1 || Math.abs(normals[from]) < 0.001) continue;
-    const length = Math.hypot(normals[from], normals[from + 2]);
-    array.set([normals[from + 2] / length, 0, -normals[from] / length], to);
-  }
-  return { ...geometry, attributes: { ...geometry.attributes, TANGENT: { array, type: 'VEC4' } } };
-}
-
 /** A triangle list with exactly the attributes that the format's vertices have. */
 export function conform(source: Geometry, { tangents, skinned }: VertexFormat): Geometry {
   const names = ['POSITION', 'NORMAL', ...(tangents ? ['TANGENT'] : [])];
@@ -59,7 +44,7 @@ export function conform(source: Geometry, { tangents, skinned }: VertexFormat): 
     ...(skinned && heaviestInfluences(source.attributes)),
   };
   const geometry = generateNormals(triangulate({ ...source, attributes, targets: source.targets.map(pick) }));
-  return tangents && !attributes.TANGENT ? withTangentsInPlane(generateTangents(geometry)) : geometry;
+  return tangents && !attributes.TANGENT ? generateTangents(geometry) : geometry;
 }
 
 /** One geometry of several that `conform` made. A morph target that one lacks does not move it. */

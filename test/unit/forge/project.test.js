@@ -77,6 +77,13 @@ test("a table in pipeline.toml goes to the project's plugin of that name", () =>
   expect(String(project.output('a.txt'))).toBe('Caves');
 });
 
+test("a texture's sidecar ships in every pack but a .forgepak", async () => {
+  const project = forgeProject('', { 'a.png': PNG });
+  for (const name of ['a.kpak', 'a.forgepak']) expect(project.kiln('bundle', '-o', name).status).toBe(0);
+  expect(await entriesOf(project.path('a.kpak'))).toContain('a.meta.json');
+  expect(await entriesOf(project.path('a.forgepak'))).not.toContain('a.meta.json');
+});
+
 test('bundle packs what is there, without sidecars, to the default path', async () => {
   const project = forgeProject('', { 'a.png': PNG });
   expect(project.forge('bundle').status).toBe(1);
