@@ -3,7 +3,7 @@ import { packageFile } from '../base/package-file.ts';
 
 const PAGE_SIZE = 65_536;
 
-interface KernelMemory {
+export interface KernelMemory {
   memory: WebAssembly.Memory;
 }
 

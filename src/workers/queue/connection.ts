@@ -14,8 +14,8 @@ export const inputKey = (key: string): string => `${key}-input`;
 
 export async function loadBullmq() {
   try {
-    const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]);
-    return { ...bullmq, Redis };
+    const [{ Queue, QueueEvents, Worker }, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]);
+    return { Queue, QueueEvents, Worker, Redis };
   } catch (cause) {
     if (codeOf(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
     throw new KilnError('the queue needs two more packages; run "npm install bullmq ioredis" where Kiln is installed', {
