@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { confine, notFound, sendFile } from '../targets/web/http.ts';
-import type { Snapshot } from './live-build.ts';
+import type { Snapshot } from './watcher.ts';
 
 export type Side = 'source' | 'output';
 

@@ -1,5 +1,5 @@
-import type { Watcher, WatchOptions } from './live-build.ts';
 import type { ServeOptions, Server } from './server.ts';
+import type { Watcher, WatchOptions } from './watcher.ts';
 
 export type { ServeOptions, Server, Watcher, WatchOptions };
 

@@ -6,8 +6,8 @@ import { SIDECAR } from '../build/source-table.ts';
 import { IMAGE_EXTENSIONS } from '../media/image/formats.ts';
 import type { ManifestEntry, Meta } from '../plugin/manifest.ts';
 import type { Side } from './asset-files.ts';
-import type { Snapshot } from './live-build.ts';
 import { type AssetDetail, type FileLink, KILN_PATH, type Tile } from './protocol.ts';
+import type { Snapshot } from './watcher.ts';
 
 const BROWSER_IMAGE = /\.(png|jpe?g|webp|avif|gif|svg)$/i;
 /** Below this, an image is its own thumbnail. */

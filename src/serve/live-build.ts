@@ -1,7 +1,6 @@
 import { type Diagnostic, diagnose, UsageError } from '../base/errors.ts';
-import type { BuildEvent, BuildResult } from '../build/result.ts';
-import type { State } from '../build/state.ts';
-import { openProject, type Project, type ProjectOptions } from '../project/project.ts';
+import type { BuildResult } from '../build/result.ts';
+import { openProject, type Project } from '../project/project.ts';
 import { changeBetween, isAltered, reportedChange } from './changes.ts';
 import { PendingChanges } from './pending-changes.ts';
 import {
@@ -11,36 +10,8 @@ import {
   pathsOfProject,
   sourcePathsOf,
 } from './project-paths.ts';
-import type { Change } from './protocol.ts';
 import { watchPaths } from './watch-paths.ts';
-
-export interface WatchOptions extends ProjectOptions {
-  /** Writes outputs only when `build` is called. */
-  manual?: boolean;
-  /** Progress, as in a single build. */
-  onEvent?(event: BuildEvent): void;
-  /** Outputs have changed, and all of them are in place. */
-  onChange?(change: Change): void;
-  /** A build has ended with something new to tell. */
-  onResult?(result: BuildResult): void;
-  /** No build was possible, as with a broken config. */
-  onError?(diagnostic: Diagnostic): void;
-}
-
-export interface Watcher {
-  /** Resolves once every change seen so far has been built. */
-  idle(): Promise<void>;
-  /** Looks at every source and output afresh, and builds. */
-  build(): Promise<void>;
-  close(): Promise<void>;
-}
-
-/** A result, and the project as it was when it gave it. */
-export interface Snapshot {
-  project: Project;
-  result: BuildResult;
-  state: State;
-}
+import type { Snapshot, Watcher, WatchOptions } from './watcher.ts';
 
 interface Outcome {
   result?: BuildResult;

@@ -6,9 +6,9 @@ import { isOnDisk, readContent } from '../targets/files.ts';
 import { type Handler, isLoopback, listen, notFound, pathOf, send, sendFile } from '../targets/web/http.ts';
 import { disarm } from './asset-files.ts';
 import { Game, isWebGame, PRELUDE_MARK } from './game.ts';
-import type { Watcher, WatchOptions } from './live-build.ts';
 import { KILN_PATH } from './protocol.ts';
 import { Site } from './site.ts';
+import type { Watcher, WatchOptions } from './watcher.ts';
 
 export interface ServeOptions extends WatchOptions {
   /** Defaults to 127.0.0.1. */

@@ -16,10 +16,10 @@ import type { Json } from '../plugin/manifest.ts';
 import type { AnyPlugin } from '../plugin/plugin.ts';
 import { Refusal } from '../targets/web/http.ts';
 import { inventoryOf } from './inventory.ts';
-import type { Snapshot } from './live-build.ts';
 import type { SettingsEdit, SettingsForm } from './protocol.ts';
 import { fieldsOf } from './settings-fields.ts';
 import { editToml } from './toml-edit.ts';
+import type { Snapshot } from './watcher.ts';
 
 const SUFFIX = '.import.toml';
 
@@ -88,7 +88,7 @@ export class Sidecar {
       }
       const { settings, plugins } = grouper ? recipes.forGroup(key, table, grouper) : recipes.forSource(key, table);
       const used = isMember ? [] : plugins.flatMap(({ uses = [] }) => uses);
-      const owners = [...new Set<Configurable>([...plugins.toReversed(), ...used, ASSET])];
+      const owners = [...new Set<Configurable>([...plugins, ...used, ASSET])];
       for (const owner of owners) settings.of(owner);
       return { settings, owners };
     } finally {

@@ -9,8 +9,9 @@ import { javascript } from '../targets/template.ts';
 import { hostOf, isLoopback, pathOf, Refusal } from '../targets/web/http.ts';
 import { sendAsset } from './asset-files.ts';
 import { EventStream } from './event-stream.ts';
-import { LiveBuild, type Snapshot, type WatchOptions } from './live-build.ts';
+import { LiveBuild } from './live-build.ts';
 import { KILN_PATH, type Status } from './protocol.ts';
+import type { Snapshot, WatchOptions } from './watcher.ts';
 
 export interface SiteOptions extends WatchOptions {
   /** The URL path of the outputs, with a `/` at each end. */

@@ -82,7 +82,7 @@ export function Inspector({ asset, onSaved }: { asset: AssetDetail; onSaved(): v
       </List>
       <List title="Uses">{asset.uses.map(link)}</List>
       <List title="Used by">{asset.usedBy.map(link)}</List>
-      {asset.settings && <Settings assetKey={asset.key} form={asset.settings} onSaved={onSaved} />}
+      {asset.settings && <Settings asset={asset} form={asset.settings} onSaved={onSaved} />}
     </aside>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.ts';
 import type { Json } from '../../plugin/manifest.ts';
-import type { Field, SettingsEdit, SettingsForm } from '../protocol.ts';
+import type { AssetDetail, Field, SettingsEdit, SettingsForm } from '../protocol.ts';
 import { nameOf } from './controls.tsx';
 import { relevantFields } from './relevant-fields.ts';
 import { apiUrl, post } from './requests.ts';
@@ -69,10 +69,17 @@ function FileText({ form, onSave }: { form: SettingsForm; onSave(text: string): 
   );
 }
 
-export function Settings({ assetKey, form, onSaved }: { assetKey: string; form: SettingsForm; onSaved(): void }) {
+interface Props {
+  asset: AssetDetail;
+  form: SettingsForm;
+  onSaved(): void;
+}
+
+export function Settings({ asset, form, onSaved }: Props) {
+  const tables = form.tables.toSorted((a, b) => Number(b.name === asset.type) - Number(a.name === asset.type));
   const [refusal, setRefusal] = useState<{ id: string; message: string }>();
   const save = (id: string, edit: SettingsEdit) =>
-    post(apiUrl('settings', assetKey), edit).then(
+    post(apiUrl('settings', asset.key), edit).then(
       () => {
         setRefusal(undefined);
         onSaved();
@@ -107,7 +114,7 @@ export function Settings({ assetKey, form, onSaved }: { assetKey: string; form: 
 
   return (
     <>
-      {form.tables.map(({ name, fields }, index) => {
+      {tables.map(({ name, fields }, index) => {
         const changed = fields.filter(({ own }) => own !== undefined).length;
         return (
           <details key={name} open={index === 0}>

@@ -1,8 +1,9 @@
+import { spawn } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { ask, eventually, saveSettings, serveProject } from '../../support/live.js';
-import { createProject } from '../../support/project.js';
+import { CLI, createProject } from '../../support/project.js';
 import { noiseSprite } from '../../support/sprites.js';
 
 const FILES = { 'assets/é #1?.txt': '0123456789', 'assets/a.json': '1', 'secret.txt': 'secret' };
@@ -116,4 +117,22 @@ test('kiln serve says why it cannot start', async () => {
   expect(serve('--port', '0', '--build')).toMatchObject({ status: 1, stderr: expect.stringContaining('a.json') });
   const taken = serve('--port', new URL(live.url).port, '--no-auto-build');
   expect(taken).toMatchObject({ status: 1, stderr: expect.stringContaining('it is in use') });
+});
+
+test('kiln run serves the packaged site, and nothing beside it', async () => {
+  const project = createProject({ ...FILES, 'index.html': '<p>played' });
+  const child = spawn(process.execPath, [CLI, 'run', '-j1'], { cwd: project.root });
+  onTestFinished(() => child.kill());
+  let said = '';
+  child.stderr.on('data', (text) => {
+    said += text;
+  });
+  await eventually(() => expect(said).toMatch(/playing at \S+ /));
+  const site = { url: /playing at (\S+)/.exec(said)[1] };
+  expect(await ask(site, '/')).toMatchObject({
+    text: expect.stringContaining('played'),
+    headers: { 'content-type': 'text/html' },
+  });
+  expect((await ask(site, ODD)).text).toBe('0123456789');
+  expect((await ask(site, '/../../secret.txt')).status).toBe(404);
 });
