@@ -17,6 +17,18 @@ export async function packageAndReport(terminal: Terminal, options: PackageOptio
   return result;
 }
 
+/** FreeBodyEngine's way to name a target. */
+export const TARGET_SWITCHES = {
+  web: { help: 'The same as --target web' },
+  android: { help: 'The same as --target android' },
+};
+
+export function namedTarget(flags: { target?: string; web?: boolean; android?: boolean }): string | undefined {
+  const names = new Set([flags.target, flags.web && 'web', flags.android && 'android'].filter(Boolean) as string[]);
+  if (names.size > 1) throw new UsageError(`name one target, not ${[...names].join(' and ')}`);
+  return [...names][0];
+}
+
 export default defineCommand({
   summary: 'Make the shippable game',
   flags: {
@@ -25,6 +37,7 @@ export default defineCommand({
       value: 'NAME',
       help: 'web, linux, windows, macos, android or another that `kiln doctor` lists',
     },
+    ...TARGET_SWITCHES,
     output: { short: 'o', value: 'DIR', help: 'Where to put it (default: dist/NAME)' },
     embedded: { help: 'Put the assets inside the executable or page' },
     'no-embedded': { help: 'Do not, though the config says to' },
@@ -36,7 +49,7 @@ export default defineCommand({
   async run({ flags, project, terminal }) {
     const { output, dev, headless, adopt } = flags;
     const embedded = flags['no-embedded'] ? false : flags.embedded;
-    const target = flags.target ?? (await defaultTargets(project)).configured;
+    const target = namedTarget(flags) ?? (await defaultTargets(project)).configured;
     if (!target) throw new UsageError('name a target, as in --target web; `kiln doctor` lists them');
     const options = { target, packageDir: output, embedded, dev, headless, adopt, compile: !flags['no-compile'] };
     return (await packageAndReport(terminal, { ...project, ...options })).ok;

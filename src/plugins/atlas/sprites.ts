@@ -10,7 +10,7 @@ import { type Image8, type Size, toImage8 } from '../../media/image/image.ts';
 import { probeImage } from '../../media/image/probe.ts';
 import { resizeImage, scaledSize } from '../../media/image/resize.ts';
 import { isDelicateImage } from '../../media/image/traits.ts';
-import type { Asset, Context, Member } from '../../plugin/plugin.ts';
+import type { Context, Member } from '../../plugin/plugin.ts';
 import { statedRole } from '../texture/role.ts';
 import type { TextureSettings } from '../texture/settings.ts';
 import type { AtlasSettings } from './plugin.ts';
@@ -29,7 +29,9 @@ export interface Recipe {
   longestSide: number;
 }
 
-interface SpriteFile extends Member<AtlasSettings> {
+type SpriteSource = Member<Pick<AtlasSettings, 'trim' | 'pivot' | 'borders'>>;
+
+interface SpriteFile extends SpriteSource {
   info: ImageInfo;
   /** With the recipe, this decides what `decode` gives. */
   key: string;
@@ -56,11 +58,7 @@ async function blaming<T>(file: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
-async function openFile(
-  member: Member<AtlasSettings>,
-  { scales, texture }: Recipe,
-  context: Context,
-): Promise<SpriteFile> {
+async function openFile(member: SpriteSource, { scales, texture }: Recipe, context: Context): Promise<SpriteFile> {
   const { path, settings } = member;
   const bytes = await context.read(path);
   const info = await blaming(path, () => probeImage(bytes, splitPath(path).extension));
@@ -134,7 +132,7 @@ function checkFit({ width, height }: Size, scale: number, longestSide: number, f
 
 /** An atlas's sprites, for each scale. An error names the sprite. */
 export async function loadSprites(
-  asset: Asset<AtlasSettings>,
+  asset: { path: string; members: SpriteSource[] },
   recipe: Recipe,
   context: Context,
 ): Promise<LazySprite[][]> {
@@ -157,7 +155,7 @@ export async function loadSprites(
       const pixels = async () => (await file.decode()).byScale[variant].image;
       return {
         ...shape,
-        name: path.slice(asset.path.length + 1),
+        name: asset.path ? path.slice(asset.path.length + 1) : path,
         pivot: settings.pivot,
         borders: bordersOf(file),
         pixels,
