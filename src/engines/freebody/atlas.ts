@@ -4,7 +4,7 @@ import { layOutSprites } from '../../media/atlas/layout.ts';
 import { longestSide } from '../../media/atlas/pack-rectangles.ts';
 import type { Manifest } from '../../plugin/manifest.ts';
 import type { Context } from '../../plugin/plugin.ts';
-import { emitPage } from '../../plugins/atlas/page.ts';
+import { encodeInBands } from '../../plugins/atlas/page.ts';
 import { loadSprites } from '../../plugins/atlas/sprites.ts';
 import type { TextureSettings } from '../../plugins/texture/settings.ts';
 import { TEXTURE_DEFAULTS } from './cook-image.ts';
@@ -54,7 +54,7 @@ export async function emitAtlas(manifest: Manifest, context: Context, settings: 
     const layout = layOutSprites(sprites, new Map(), options);
     const [size] = layout.pages;
     const stored = layout.stored.filter(({ page }) => page === 0);
-    await emitPage(`/${ATLAS_STEM}`, { size, stored, extrude }, AS_STORED, context);
+    context.emit(`/${ATLAS_STEM}.png`, await encodeInBands({ size, stored, extrude }, AS_STORED, context));
     for (const { sprite, x, y } of layout.frames.filter(({ page }) => page === 0)) {
       const { width, height } = sprite.source;
       places.set(

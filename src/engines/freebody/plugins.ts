@@ -30,7 +30,6 @@ export const sharedAtlas = definePlugin<SharedAtlasSettings>({
   extensions: [],
   settings: sharedAtlasSettings,
   presets: { dev: { enabled: false } },
-  steps: textureSteps,
   enabled: ({ enabled }) => enabled,
   finalize: async (manifest, context, settings) => (await import('./atlas.ts')).emitAtlas(manifest, context, settings),
 });

@@ -1,5 +1,6 @@
 import { KilnError } from '../../base/errors.ts';
 import { floatsOf } from '../../media/mesh/accessor.ts';
+import { instancesOf } from '../../media/mesh/bounds.ts';
 import { type Attributes, geometryOf } from '../../media/mesh/geometry.ts';
 import { Mode, type Primitive } from '../../media/mesh/gltf/schema.ts';
 import {
@@ -46,7 +47,9 @@ export function placementsOf(model: Model): Placement[][] {
     const binds = model.accessors[inverseBindMatrices]?.array;
     const bindOf = (joint: number) => (binds ? [...binds.subarray(joint * 16, joint * 16 + 16)] : IDENTITY);
     const posed = joints?.map((node, joint) => multiply(worlds[node], bindOf(joint)));
-    placements[mesh].push({ world: worlds[number], joints: posed });
+    for (const instance of instancesOf(model, nodes[number])) {
+      placements[mesh].push({ world: multiply(worlds[number], instance), joints: posed });
+    }
   }
   return placements.map((copies) => (copies.length > 0 ? copies : [UNMOVED]));
 }

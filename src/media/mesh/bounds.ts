@@ -65,7 +65,7 @@ function includeBox(bounds: Bounds, box: Bounds, matrix: Matrix): void {
   }
 }
 
-function instancesOf({ accessors }: Model, node: Node): Matrix[] {
+export function instancesOf({ accessors }: Model, node: Node): Matrix[] {
   const attributes = node.extensions?.[INSTANCING]?.attributes as Record<string, number> | undefined;
   const [translations, rotations, scales] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) => {
     const accessor = accessors[attributes?.[name] ?? -1];

@@ -45,7 +45,7 @@ function bandsOf({ size, stored, extrude }: Page): Page[] {
 }
 
 /** Bands are cached by what they show. After an edit, only those that changed have their sprites decoded and deflated. */
-async function encodeInBands(page: Page, { effort }: TextureSettings, context: Context): Promise<Uint8Array> {
+export async function encodeInBands(page: Page, { effort }: TextureSettings, context: Context): Promise<Uint8Array> {
   const bands = bandsOf(page);
   const canvas = blankPage(bands[0].size).data;
   const encoded = bands.map((band) => {
