@@ -18,6 +18,8 @@ const PROJECT_KEYS: Record<string, string[]> = {
 };
 /** The only keys that a group's plugin reads from a member, for plugins where that is not all of them. */
 const MEMBER_KEYS: Record<string, string[]> = { atlas: ['trim', 'pivot', 'borders'], audio: ['mono', 'loudness'] };
+/** Forge's keys for programs that Kiln has no need of. They are accepted, and do nothing. */
+const IDLE_KEY = /^(basisu|astcenc|tool)_path$/;
 const KINDS: Record<string, Field['kind']> = { boolean: 'switch', number: 'number', string: 'text' };
 
 function controlOf(shape: Shape): Pick<Field, 'kind' | 'choices'> {
@@ -33,7 +35,10 @@ function controlOf(shape: Shape): Pick<Field, 'kind' | 'choices'> {
 /** The controls for a plugin's settings, from its schema. */
 export function fieldsOf({ name, settings, configOnly }: Configurable, isMember: boolean): Field[] {
   const isShown = (key: string) =>
-    !configOnly && !PROJECT_KEYS[name]?.includes(key) && (!isMember || (MEMBER_KEYS[name]?.includes(key) ?? true));
+    !configOnly &&
+    !IDLE_KEY.test(key) &&
+    !PROJECT_KEYS[name]?.includes(key) &&
+    (!isMember || (MEMBER_KEYS[name]?.includes(key) ?? true));
   return Object.entries(settings?.entries ?? {})
     .filter(([key]) => isShown(key))
     .map(([key, schema]) => ({ key, ...controlOf(schema as Shape) }));
