@@ -25,9 +25,8 @@ export async function loadMesh(asset: Asset<MeshSettings>, context: Context): Pr
   }
   const model = readObj(asset.bytes, {
     name: splitPath(asset.path).stem,
-    materials: [],
+    materialNamed: () => undefined,
     pathOf: ({ file }) => file,
-    warn: (message) => context.warn(message),
   });
   const meshes = model.json.meshes?.map((mesh) => ({
     ...mesh,

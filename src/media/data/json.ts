@@ -15,7 +15,12 @@ const UTF16_MARKS: Record<number, string> = { 65534: 'utf-16le', 65279: 'utf-16b
 /** Adobe Animate exports its sprite sheets' JSON as UTF-16, and says so with a byte-order mark. */
 export function decodeJson(bytes: Uint8Array): string {
   const encoding = UTF16_MARKS[(bytes[0] << 8) | bytes[1]];
-  return encoding ? new TextDecoder(encoding, { fatal: true }).decode(bytes) : decodeText(bytes);
+  if (!encoding) return decodeText(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new KilnError('the UTF-16 text is damaged or cut short', { cause });
+  }
 }
 
 /** Walks JSON text, telling where each string value lies, quotes included. A syntax error gives its line. */
@@ -32,7 +37,7 @@ export function scanJson(text: string, visit?: (path: JsonPath, start: number, e
   const take = (character: string) => match(SPACE) && text[at] === character && ++at > 0;
   const fail = (expected: string): never => {
     const found = at < text.length ? JSON.stringify(text[at]) : 'the end of the file';
-    const line = text.slice(0, at).split('\n').length;
+    const line = text.slice(0, at).split(/\r\n?|\n/).length;
     throw new KilnError(`invalid JSON: expected ${expected}, but found ${found}`, { line });
   };
   /** Reads on from an opening quote, and returns where that was. */

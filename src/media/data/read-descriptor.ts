@@ -25,5 +25,5 @@ export function findDescriptor(bytes: Uint8Array, extension: string): Descriptor
   if (/^[\s\x80-\xff]*\{\s*"/.test(head)) return findJsonDescriptor(decodeJson(bytes));
   // This syntax is too loose to tell by itself: TypeScript can look the same.
   const mayBeSpine = extension === '.atlas' || extension === '.txt';
-  if (mayBeSpine && /\.\w+[ \t\r]*\n[ \t]*\w+:/.test(head)) return readSpineAtlas(decodeText(bytes));
+  if (mayBeSpine && /\.\w+[ \t]*[\r\n]+[ \t]*\w+:/.test(head)) return readSpineAtlas(decodeText(bytes));
 }

@@ -5,7 +5,7 @@ export function readSpineAtlas(text: string): Descriptor {
   const references: (Reference & Span)[] = [];
   let expectsPage = true;
   let offset = 0;
-  for (const line of text.split('\n')) {
+  for (const line of text.split(/\n|\r(?!\r*\n)/)) {
     const name = line.trim();
     if (!name) expectsPage = true;
     else if (expectsPage && !name.includes(':')) {

@@ -11,6 +11,7 @@ export type FindInclude = (name: string, from: string) => Promise<ShaderFile | u
 
 const MAX_DEPTH = 64;
 const MAX_LINES = 200_000;
+const MAX_CHARACTERS = 20_000_000;
 
 const INCLUDE = /^\s*#\s*include\b\s*(?:"([^"]+)"|<([^>]+)>)?/;
 const ONCE = /^\s*#\s*pragma\s+once\b/;
@@ -43,6 +44,19 @@ export async function expandIncludes(root: ShaderFile, language: Language, find:
   const guards = new Map<string, string>();
   let conditions = 0;
   let linesRead = 0;
+  let charactersRead = 0;
+
+  /** A file counts each time that it is read, whether or not it is then expanded. */
+  function read({ text, path }: ShaderFile): ShaderLine[] {
+    charactersRead += text.length;
+    if (charactersRead > MAX_CHARACTERS) {
+      throw new KilnError(`the shader has over ${MAX_CHARACTERS} characters with its includes`);
+    }
+    const lines = readLines(text, path, language);
+    linesRead += lines.length;
+    if (linesRead > MAX_LINES) throw new KilnError(`the shader has over ${MAX_LINES} lines with its includes`);
+    return lines;
+  }
 
   async function include(line: ShaderLine, [, quoted, angled]: RegExpExecArray, chain: string[]): Promise<void> {
     const name = quoted ?? angled;
@@ -52,7 +66,7 @@ export async function expandIncludes(root: ShaderFile, language: Language, find:
     if (!file) throw new KilnError(`include "${name}" not found`, line);
     if (settled.has(file.path)) return;
     if (chain.length >= MAX_DEPTH) throw new KilnError(`includes nest more than ${MAX_DEPTH} deep`, line);
-    const lines = readLines(file.text, file.path, language);
+    const lines = read(file);
     if (!chain.includes(file.path)) return expand(lines, [...chain, file.path]);
     if (!guards.has(file.path) && !hasGuard(lines)) {
       throw new KilnError(`includes form a cycle: ${[...chain, file.path].join(' → ')}`, line);
@@ -61,8 +75,6 @@ export async function expandIncludes(root: ShaderFile, language: Language, find:
 
   async function expand(lines: ShaderLine[], chain: string[]): Promise<void> {
     const [first] = lines;
-    linesRead += lines.length;
-    if (linesRead > MAX_LINES) throw new KilnError(`the shader has over ${MAX_LINES} lines with its includes`);
     if (language === 'wgsl' || lines.some(({ code }) => ONCE.test(code))) {
       if (conditions > 0 && !guards.has(first.file)) guards.set(first.file, `KILN_ONCE_${guards.size}`);
       if (conditions === 0) settled.add(first.file);
@@ -85,6 +97,6 @@ export async function expandIncludes(root: ShaderFile, language: Language, find:
     if (guard) output.push(generatedLine('#endif', first));
   }
 
-  await expand(readLines(root.text, root.path, language), [root.path]);
+  await expand(read(root), [root.path]);
   return output;
 }

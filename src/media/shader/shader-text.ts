@@ -18,6 +18,7 @@ export function readLines(source: string, file: string, language: Language): Sha
     .replace(/(\r\n|\r|\n)$/, '')
     .split(/\r\n|\r|\n/)
     .map((text, index) => {
+      if (depth === 0 && !text.includes('/')) return { text, code: text, file, line: index + 1 };
       let code = '';
       for (let at = 0; at < text.length; at++) {
         if (depth === 0 && text.startsWith('//', at)) break;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { KilnError } from '../../../src/base/errors.ts';
-import { minifyJson, parseJson, scanJson } from '../../../src/media/data/json.ts';
+import { decodeJson, minifyJson, parseJson, scanJson } from '../../../src/media/data/json.ts';
 import { findDescriptor } from '../../../src/media/data/read-descriptor.ts';
 import { mutate, seeded } from '../../support/random.js';
 
@@ -15,6 +15,12 @@ test('minifying changes no number, escape or key order', () => {
 test('a JSON error gives its line', () => {
   expect(() => parseJson('{\n"a": 1,\n}')).toThrow(expect.objectContaining({ line: 3 }));
   expect(() => parseJson('['.repeat(100_000))).toThrow('the end of the file');
+});
+
+test('UTF-16 JSON that is cut inside a character is refused by name', () => {
+  const bytes = Buffer.from('\ufeff{"a":1}', 'utf16le');
+  expect(decodeJson(bytes)).toBe('{"a":1}');
+  expect(() => decodeJson(bytes.subarray(0, -1))).toThrow(KilnError);
 });
 
 test('the scanner accepts exactly what JSON.parse does', () => {
@@ -55,6 +61,7 @@ const DESCRIPTORS = {
     `BMF\x03\x01\x01\0\0\0x\x03${String.fromCharCode(a.length * 2 + 2)}\0\0\0${a}\0${b}\0\x04\0\0\0\0`,
   Spine: (a, b) =>
     `\r\n${a}\r\nsize: 8,8\r\na.png\r\n  xy: 0, 0\r\n\r\n${b}\r\n\tsize: 8, 8\r\narm\r\n\tbounds: 0,0,1,1\r\n`,
+  'Spine with CR line ends': (a, b) => `${a}\rsize: 8,8\ra.png\r  xy: 0, 0\r\r${b}\rsize: 8,8\r`,
   TexturePacker: (a) => `{"frames":{"a.png":{"image":"a.png"}},"meta":{"image":"${a}"}}`,
   'Phaser multiatlas': (a, b) => `{"textures":[{"image":"${a}","frames":[]},{"image":"${b}","frames":[]}]}`,
   Starling: (a) => `<TextureAtlas imagePath="${a}"><SubTexture name="a.png"/></TextureAtlas>`,

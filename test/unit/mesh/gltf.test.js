@@ -225,6 +225,8 @@ test('a bad reference or a damaged model fails by name and cause, and the rest i
       ...json,
       accessors: [{ type: 'VEC3', componentType: 5126, count: 2 ** 31 }],
     })),
+    'assets/moved.gltf': broken((json) => ({ ...json, nodes: json.nodes.with(2, { translation: [0, null, 0] }) })),
+    'assets/deep.gltf': `{"asset":{"version":"2.0"},"extras":${'['.repeat(1e5)}${']'.repeat(1e5)}}`,
     'assets/gone.gltf': broken((json) => ({ ...json, buffers: [{ uri: 'gone.bin', byteLength: 4 }] })),
   });
   const { status, diagnostics } = project.tryBuild();
@@ -234,7 +236,32 @@ test('a bad reference or a damaged model fails by name and cause, and the rest i
     'outside.gltf': expect.stringMatching(/secret.png.*outside/),
     'cycle.gltf': 'a node is its own ancestor',
     'huge.gltf': expect.stringContaining('1 GiB'),
+    'moved.gltf': 'the translation of node 2 is not 3 numbers',
+    'deep.gltf': "the glTF's JSON nests more than 200 deep",
     'gone.gltf': 'buffer "gone.bin" not found',
   });
   expect(project.outputs()).toEqual(['good.glb', 'wood.png']);
+});
+
+test('a primitive with NaN in it is spared Draco, which would abort', () => {
+  const floats = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, ...Array(9).fill(Number.NaN));
+  const uri = `data:;base64,${Buffer.from(floats.buffer).toString('base64')}`;
+  const project = createProject({
+    'kiln.toml': '[mesh]\ncompression = "draco"\n',
+    'assets/a.gltf': JSON.stringify({
+      asset: { version: '2.0' },
+      buffers: [{ uri, byteLength: 72 }],
+      bufferViews: [{ buffer: 0, byteLength: 72 }],
+      accessors: [0, 36].map((byteOffset) => ({
+        bufferView: 0,
+        byteOffset,
+        componentType: 5126,
+        count: 3,
+        type: 'VEC3',
+      })),
+      meshes: [{ primitives: [{ attributes: { POSITION: 0, COLOR_0: 1 } }] }],
+    }),
+  });
+  project.build();
+  expect(jsonOfGlb(project.output('a.glb')).meshes[0].primitives[0].extensions).toBeUndefined();
 });

@@ -146,3 +146,40 @@ test("an FBX joint that ignores its parent's uneven scale is not stretched", asy
   const [a, b] = posedCorners(scene, animations[0], 0.5);
   expect(distanceBetween([a], [b])).toBeCloseTo(1, 3);
 });
+
+test('a material is found whatever the letter case, form of accents or comment after its name', () => {
+  const [obj, mtl] = [OBJ, MTL].map((text) => text.replace('Old wood', 'Chêne #2'));
+  const variants = {
+    clean: [obj, mtl],
+    decomposed: [obj.normalize('NFD'), mtl],
+    capitals: [obj.toUpperCase().replace('O CRATE', 'O Crate'), mtl],
+    comments: [obj.replace('#2', '#2 # oak'), mtl.replace('.png', '.png # grain')],
+  };
+  const project = createProject();
+  for (const [name, texts] of Object.entries(variants)) {
+    project.write({
+      [`assets/${name}/crate.obj`]: texts[0],
+      [`assets/${name}/crate.mtl`]: texts[1],
+      [`assets/${name}/textures/old wood.png`]: png([1, 2, 3]),
+    });
+  }
+  expect(project.build().diagnostics).toEqual([]);
+  expect(jsonOfGlb(project.output('clean/crate.glb')).materials[0].name).toBe('Chêne #2');
+  for (const name of Object.keys(variants)) {
+    expect(project.output(`${name}/crate.glb`), name).toEqual(project.output('clean/crate.glb'));
+  }
+});
+
+test('a statement that would be lost, a name in another encoding and an empty MTL are each reported', () => {
+  const project = createProject({
+    'assets/crate.mtl': '',
+    'assets/empty.obj': OBJ,
+    'assets/latin.obj': Buffer.from(OBJ.replace('Crate', 'Boîte'), 'latin1'),
+    'assets/pasted.obj': OBJ.replace('v 1 0', 'v\u00a01 0'),
+  });
+  expect(project.tryBuild().diagnostics.toSorted((a, b) => a.file.localeCompare(b.file))).toMatchObject([
+    { file: 'empty.obj', severity: 'warning', message: expect.stringContaining('"Old wood" is in no MTL') },
+    { file: 'latin.obj', line: 2, message: expect.stringContaining('not UTF-8') },
+    { file: 'pasted.obj', line: 4, message: expect.stringContaining('no-break space') },
+  ]);
+});

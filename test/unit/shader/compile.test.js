@@ -94,3 +94,9 @@ test('damaged shaders compile or give a named error, and the compiler survives t
   }
   expect(await compile(good)).toEqual(first);
 });
+
+test('includes that multiply long lines, or only the reading of a guarded file, are refused', async () => {
+  await expect(expand('#include "x"\n'.repeat(5000), { x: 'x'.repeat(1e6) })).rejects.toThrow('20000000 characters');
+  const guarded = `#ifndef X\n#define X\n${'#include "x"\n'.repeat(20_000)}#endif`;
+  await expect(expand('#include "x"', { x: guarded })).rejects.toThrow('over 200000 lines');
+});

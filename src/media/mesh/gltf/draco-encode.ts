@@ -49,7 +49,8 @@ export async function createDracoWriter(
     const { mode, indices, attributes, targets } = source;
     // Draco renumbers vertices, which would part them from their morph targets and from what unknown extensions hold.
     if (mode !== Mode.triangles || targets.length > 0 || hasUnknownExtension(primitive)) return undefined;
-    if (!attributes.POSITION || indices.length === 0) return undefined;
+    if (!attributes.POSITION || indices.length === 0 || !Object.values(attributes).every(canBeRounded))
+      return undefined;
     const geometry = compact({ ...source, attributes: { ...attributes, ...quantizeSkin(attributes) } });
     const grid = grids.get(mesh) ?? gridOf(mesh);
     grids.set(mesh, grid);
@@ -69,6 +70,12 @@ export async function createDracoWriter(
       },
     };
   };
+}
+
+/** Draco aborts on NaN, which some exporters write for the normals of flat triangles, and on a range that overflows. */
+function canBeRounded({ array }: Accessor): boolean {
+  for (let at = 0; at < array.length; at++) if (!(Math.abs(array[at]) < 1e38)) return false;
+  return true;
 }
 
 function encode(draco: DracoEncoder, geometry: Geometry, bits: DracoBits, grid: Grid) {

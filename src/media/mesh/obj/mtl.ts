@@ -19,6 +19,8 @@ const SLOTS = new Map([
 /** `bump` is meant for height maps, but is also the only place that most exporters have for a normal map. */
 const NAMED_AS_NORMAL_MAP = /norm|nrm|ddn|[_-]nor[_.-]|[_-]n\./i;
 const MAP_OPTION = /^-(?:(o|s|t|mm)((?:\s+[-+.\d]+(?=\s)){1,3})|([a-z]+)\s+(\S+))\s+/i;
+/** A `#` with no space after it is part of a name, as in "Material #25". */
+const COMMENT = /\s#\s.*/;
 
 export function readMtl(bytes: Uint8Array, file: string): ClassicMaterial[] {
   const scanner = new Scanner(bytes, file);
@@ -30,8 +32,7 @@ export function readMtl(bytes: Uint8Array, file: string): ClassicMaterial[] {
     const red = scanner.number();
     return scanner.more() ? [red, scanner.number(), scanner.number()] : [red, red, red];
   };
-  for (let word = scanner.keyword(); word !== undefined; scanner.skipRest(), word = scanner.keyword()) {
-    const keyword = word.toLowerCase();
+  for (let keyword = scanner.keyword(); keyword !== undefined; scanner.skipRest(), keyword = scanner.keyword()) {
     const slot = SLOTS.get(keyword);
     stated.add(keyword);
     if (keyword === 'newmtl') {
@@ -63,9 +64,20 @@ export function readMtl(bytes: Uint8Array, file: string): ClassicMaterial[] {
   return materials;
 }
 
+/**
+ * Finds materials by the names that `usemtl` gives. Of two with one name, the first counts. Where none has the very
+ * name, letter case, the form of accents and a comment after it are overlooked.
+ */
+export function materialFinder(materials: ClassicMaterial[]): (name: string) => ClassicMaterial | undefined {
+  const loosely = (name: string) => name.replace(COMMENT, '').trim().normalize().toLowerCase();
+  const exact = new Map(materials.toReversed().map((material) => [material.name, material]));
+  const loose = new Map(materials.toReversed().map((material) => [loosely(material.name), material]));
+  return (name) => exact.get(name) ?? loose.get(loosely(name));
+}
+
 /** Options, then a file name that may hold spaces. */
 function readMap(statement: string): ClassicMap {
-  const map: ClassicMap = { file: statement };
+  const map: ClassicMap = { file: statement.replace(COMMENT, '') };
   for (let match = MAP_OPTION.exec(map.file); match; match = MAP_OPTION.exec(map.file)) {
     const [whole, vectorOption, vector, option, value] = match;
     const numbers = vector?.trim().split(/\s+/).map(Number).filter(Number.isFinite);
@@ -74,5 +86,5 @@ function readMap(statement: string): ClassicMap {
     if (option === 'clamp') map.clamp = [value === 'on', value === 'on'];
     map.file = map.file.slice(whole.length);
   }
-  return { ...map, file: map.file.replace(/^"(.*)"$/, '$1') };
+  return { ...map, file: map.file.trim().replace(/^"(.*)"$/, '$1') };
 }

@@ -27,9 +27,8 @@ import { type Obj, type ObjPart, parseObj } from './parse.ts';
 export interface ObjOptions {
   /** For what lies outside any object or group. */
   name: string;
-  materials: ClassicMaterial[];
+  materialNamed(name: string): ClassicMaterial | undefined;
   pathOf(map: ClassicMap): string;
-  warn(message: string): void;
 }
 
 /** Each object becomes a node, with its groups as children. OBJ has no units or axes, so coordinates stay as they are. */
@@ -107,16 +106,12 @@ function linearColors(colors: Float32Array): Accessor {
 }
 
 /** A part with no material gets a plain one too, since glTF's default material is a metal. */
-function materialTable(model: Model, { materials, pathOf, warn }: ObjOptions): (name?: string) => number {
-  const defined = new Map(materials.map((material) => [material.name, material]));
+function materialTable(model: Model, { materialNamed, pathOf }: ObjOptions): (name?: string) => number {
   const numbers = new Map<string | undefined, number>();
   return (name) => {
     if (!numbers.has(name)) {
-      const material = name === undefined ? plainMaterial('default') : defined.get(name);
-      if (!material && defined.size > 0)
-        warn(`material "${name}" is in no MTL file of this model, so it is plain white`);
-      if (material?.opacity === 0) warn(`material "${name}" has "d 0", which makes it invisible`);
-      numbers.set(name, addClassicMaterial(model, material ?? plainMaterial(name ?? ''), pathOf));
+      const material = name === undefined ? plainMaterial('default') : (materialNamed(name) ?? plainMaterial(name));
+      numbers.set(name, addClassicMaterial(model, material, pathOf));
     }
     return numbers.get(name) as number;
   };

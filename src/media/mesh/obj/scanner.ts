@@ -1,4 +1,4 @@
-import { KilnError } from '../../../base/errors.ts';
+import { KilnError, messageOf } from '../../../base/errors.ts';
 import { decodeText } from '../../../base/text.ts';
 
 const code = (character: string) => character.charCodeAt(0);
@@ -23,7 +23,7 @@ export class Scanner {
     throw new KilnError(message, { file: this.#file, line: this.#line });
   }
 
-  /** Moves to the next statement and returns its keyword, or nothing at the end of the file. */
+  /** Moves to the next statement and returns its keyword in lower case, or nothing at the end of the file. */
   keyword(): string | undefined {
     while (!this.more()) {
       if (this.#at >= this.#bytes.length) return undefined;
@@ -32,7 +32,11 @@ export class Scanner {
     }
     let word = '';
     while (this.#bytes[this.#at] > SPACE && word.length < 32) word += String.fromCharCode(this.#bytes[this.#at++]);
-    return word;
+    if (word === 'v' || word === 'f') return word;
+    // Unknown statements are passed over, and a vertex that was passed over would renumber all the later ones.
+    if (/[\x80-\xff]/.test(word))
+      this.fail('the keyword holds a character that is not ASCII, such as a no-break space');
+    return word.toLowerCase();
   }
 
   /** Skips blanks, and says whether the statement has another field. */
@@ -58,7 +62,11 @@ export class Scanner {
     this.more();
     const start = this.#at;
     this.skipRest();
-    return decodeText(this.#bytes.subarray(start, this.#at), this.#file).trim();
+    try {
+      return decodeText(this.#bytes.subarray(start, this.#at)).trim();
+    } catch (error) {
+      return this.fail(messageOf(error));
+    }
   }
 
   number(): number {
