@@ -25,7 +25,7 @@ const MPEG2_BITRATES = [
 const RATE_DIVISORS = [4, Number.NaN, 2, 1];
 
 /** In kbit/s, by the header's bitrate field. */
-export function bitratesOf(sampleRate: number, layer = 3): number[] {
+function bitratesOf(sampleRate: number, layer: number): number[] {
   return sampleRate >= 32_000 ? MPEG1_BITRATES[layer - 1] : MPEG2_BITRATES[layer === 1 ? 0 : 1];
 }
 

@@ -1,11 +1,10 @@
 import { ByteReader, ByteWriter } from '../../base/bytes.ts';
 import { KilnError } from '../../base/errors.ts';
-import { bitratesOf, frameAt, type Mp3Frame, readFrames } from './mp3-frames.ts';
+import { ENCODER_DELAY, encodeFrames } from './mp3-encoder.ts';
+import { frameAt, type Mp3Frame, readFrames } from './mp3-frames.ts';
 import { framesOf, hasTag, type Sound, type SoundFile, UnsupportedSound } from './sound.ts';
-import { streamEncoder } from './stream-encoder.ts';
 
 const DECODER_DELAY = 529;
-const LAME_DELAY = 576;
 const XING = { frames: 1, bytes: 2, seekTable: 4, quality: 8 };
 /** The Xing tag with all four of its fields, then LAME's. */
 const TAG_SIZE = 120 + 36;
@@ -79,20 +78,16 @@ function infoFrame(stream: Uint8Array, soundFrames: number, isConstant: boolean)
   for (let percent = 0; percent < 100; percent++) {
     writer.u8((256 * stored[Math.floor((percent * stored.length) / 100)].offset) / total);
   }
+  // Decoders read the delay and padding only from a tag that bears this name.
   writer.u32(0).text('LAME3.100').zeros(11);
-  writer.u32((LAME_DELAY << 12) | (stored.length * duration - LAME_DELAY - soundFrames));
+  writer.u32((ENCODER_DELAY << 12) | (stored.length * duration - ENCODER_DELAY - soundFrames));
   writer.zeros(4).u32(total).u16(0);
   writer.u16(tagChecksum(writer.finish()));
   return writer.zeros(sizeOfHeader() - writer.length).finish();
 }
 
-const encode = streamEncoder('mp3');
-
 /** The sound must be at a rate that MP3 has. With a `bitrate` (kbit/s) it is constant; `quality` runs from 0 to 10. */
 export function encodeMp3(sound: Sound, quality: number, bitrate?: number): Uint8Array {
-  const constant = bitrate && bitratesOf(sound.sampleRate).findLast((rate, index) => rate <= bitrate || index === 1);
-  const variable = constant ? -1 : Math.min(9, 10 - quality);
-  const options = new ByteWriter().u32(constant ?? 0).f32(variable);
-  const stream = encode(sound, options.u32(sound.sampleRate).finish());
-  return Buffer.concat([infoFrame(stream, framesOf(sound), Boolean(constant)), stream]);
+  const stream = encodeFrames(sound, quality, bitrate);
+  return Buffer.concat([infoFrame(stream, framesOf(sound), bitrate !== undefined), stream]);
 }

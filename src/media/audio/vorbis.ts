@@ -3,9 +3,9 @@ import { KilnError } from '../../base/errors.ts';
 import { once } from '../../base/once.ts';
 import { loadKernel } from '../kernel.ts';
 import { readLoopComments, writeLoopComments } from './comments.ts';
+import { runLibvorbis } from './libvorbis.ts';
 import { finalGranule, type OggPage, packetsOf, pageOf, readPages, writePages } from './ogg.ts';
 import { type Sound, type SoundFile, silentChannels, UnsupportedSound } from './sound.ts';
-import { streamEncoder } from './stream-encoder.ts';
 
 /** By channel count: which Vorbis channel goes to each of WAV's speakers. */
 const SPEAKER_ORDER: Record<number, number[] | undefined> = {
@@ -76,8 +76,6 @@ export function openVorbis(pages: OggPage[]): SoundFile {
   };
 }
 
-const encode = streamEncoder('ogg');
-
 /**
  * On a stream's only audio page, FFmpeg (and so Chromium) cannot tell padding at the end from an offset at the start,
  * and gets the length wrong. So the packets that make the first samples go on a page of their own.
@@ -93,7 +91,7 @@ function splitOnlyPage(page: OggPage, identification: Uint8Array): OggPage[] {
 
 /** `quality` is on libvorbis's scale, from -1 to 10. */
 export function encodeVorbis(sound: Sound, quality: number): Uint8Array {
-  const pages = readPages(encode(sound, new ByteWriter().f32(quality).u32(0).finish()));
+  const pages = readPages(runLibvorbis(sound, quality));
   const [identification, , setup] = packetsOf(pages);
   const comments = new ByteWriter().text(COMMENT_SIGNATURE).bytes(writeLoopComments(sound.loop)).u8(1).finish();
   // Audio starts on a fresh page, and one page holds both of the later headers.

@@ -6,20 +6,15 @@ import { KilnError } from '../../../src/base/errors.ts';
 import { decodeSound, probeSound } from '../../../src/media/audio/decode.ts';
 import { createProject, temporaryFolder } from '../../support/project.js';
 import { mutate, seeded } from '../../support/random.js';
-import { findTool, runTool, shared } from '../../support/system.js';
+import { decodeAll, ffmpeg } from '../../support/sound.js';
+import { findTool, shared } from '../../support/system.js';
 
-const ffmpeg = (...args) => runTool(findTool('ffmpeg'), ['-v', 'error', ...args]);
 const SOURCE = shared('corpus/formats/audio/converted/upgrade1-s24-48k-stereo.wav');
 
-/** Each file's interleaved samples. One process decodes them all, as starting FFmpeg costs more than its work. */
-function decodeAll(paths, opusDecoder = 'opus') {
-  const folder = temporaryFolder();
-  const outputs = paths.flatMap((_, index) => ['-map', `${index}:a`, '-f', 'f32le', join(folder, `${index}`)]);
-  ffmpeg(
-    ...paths.flatMap((path) => [...(path.endsWith('.opus') ? ['-c:a', opusDecoder] : []), '-i', path]),
-    ...outputs,
-  );
-  return paths.map((_, index) => new Float32Array(new Uint8Array(readFileSync(join(folder, `${index}`))).buffer));
+function decodeWith(opusDecoder, paths) {
+  return decodeAll(paths, temporaryFolder(), {
+    before: (path) => (path.endsWith('.opus') ? ['-c:a', opusDecoder] : []),
+  });
 }
 
 test('every sound of the corpus cooks to every format, and FFmpeg decodes it to the right length', () => {
@@ -32,7 +27,10 @@ test('every sound of the corpus cooks to every format, and FFmpeg decodes it to 
   const made = sounds.flatMap(([source, { files, meta }]) =>
     files.filter((file) => file !== source).map((file) => ({ file, meta })),
   );
-  const decoded = decodeAll(made.map(({ file }) => project.path(`build/assets/${file}`)));
+  const decoded = decodeWith(
+    'opus',
+    made.map(({ file }) => project.path(`build/assets/${file}`)),
+  );
   for (const [index, { file, meta }] of made.entries()) {
     const { sampleRate } = probeSound(project.output(file));
     // FFmpeg cannot trim both ends of one MP3 frame, which a sound of a few samples at a low rate asks of it.
@@ -71,9 +69,9 @@ test('each encoding decodes to the samples that FFmpeg finds', async () => {
   ];
   const folder = temporaryFolder();
   ffmpeg('-i', SOURCE, ...variants.flatMap(([name, , ...options]) => [...options, join(folder, name)]));
-  const expected = decodeAll(
-    variants.map(([name]) => join(folder, name)),
+  const expected = decodeWith(
     'libopus',
+    variants.map(([name]) => join(folder, name)),
   );
   for (const [index, [name, tolerance]] of variants.entries()) {
     const { channels } = await decodeSound(readFileSync(join(folder, name)));

@@ -120,3 +120,23 @@ test('Vorbis packets that are damaged under good checksums are decoded or refuse
   expect(Math.min(outcomes.decoded, outcomes.refused)).toBeGreaterThan(50);
   expect(await decodeSound(file)).toEqual(clean);
 });
+
+test('MP3 takes samples that are far too loud or are not numbers, and the next sound is none the worse', async () => {
+  const before = await encode(STEREO, 'mp3');
+  const wild = tone(9000, 440, 48_000);
+  wild.set([Number.NaN, Number.POSITIVE_INFINITY, -1e30, 1e-42], 100);
+  const { channels } = await decodeSound(await encode({ sampleRate: 48_000, channels: [wild] }, 'mp3'));
+  expect(channels[0].every(Number.isFinite)).toBe(true);
+  expect(largestError(channels[0].subarray(3000), wild.subarray(3000))).toBeLessThan(0.05);
+  expect(await encode(STEREO, 'mp3')).toEqual(before);
+});
+
+test('the noise of an MP3 does not arrive long before an attack', async () => {
+  const random = seeded(5);
+  for (let onset = 3000; onset < 3000 + 576; onset += 48) {
+    const click = new Float32Array(6000).map((_, at) => (at < onset ? 0 : (random() - 0.5) * 0.99 ** (at - onset)));
+    const { channels } = await decodeSound(await encode({ sampleRate: 44_100, channels: [click] }, 'mp3'));
+    // Ten milliseconds before. A long block would spread it over twenty-five.
+    expect(peakOf(channels[0].subarray(0, onset - 441)), `at ${onset}`).toBeLessThan(0.002);
+  }
+});
