@@ -13,6 +13,7 @@ import { merge, under, without } from '../files.ts';
 import { codeBelow } from '../project-files.ts';
 import type { Content, Files, PackageContext, Setup } from '../target.ts';
 import { assetFolder, assetPacks, developmentAssets } from './assets.ts';
+import { libraryTools } from './libraries.ts';
 
 /** Where the engine compiles C++ scripts, inside the code folder. */
 export const CPP_OUTPUT = 'cpp_scripts';
@@ -73,6 +74,10 @@ export async function portableGame(context: PackageContext): Promise<PortableGam
   const sources = codeFiles(context);
   const native = [...sources.keys()].filter(isCpp);
   if (native.length > 0) context.say(`warning: C++ scripts run only on a desktop; left out: ${native.join(', ')}`);
+
+  for (const { name, install } of libraryTools(context).filter(({ path }) => !path)) {
+    context.say(`warning: staged without ${name}: ${install}`);
+  }
 
   const keys = { name: context.name, main_file: main.path, assets: assets || '.', code: code || '.' };
   const files = merge(

@@ -188,3 +188,11 @@ test.each([
   expect(game.kiln('package', '--no-compile')).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
   expect(game.exists('dist')).toBe(false);
 });
+
+test('a site needs FBUSL, unless it is only staged', () => {
+  const game = createFreebody();
+  game.remove('deps/FBUSL');
+  game.env.PATH = '';
+  expect(game.tryPackage('web')).toMatchObject({ status: 1, stderr: expect.stringContaining('FBUSL was not found') });
+  expect(game.package('web', '--no-compile').stderr).toContain('staged without FBUSL');
+});
