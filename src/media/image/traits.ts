@@ -1,4 +1,4 @@
-import { type Image, peakOf, type Size } from './image.ts';
+import { type Image, isOpaque, peakOf, type Size } from './image.ts';
 
 const PALETTE_COLORS = 256;
 const TINY_PIXELS = 64 * 64;
@@ -23,6 +23,28 @@ export function isTiny({ width, height }: Size): boolean {
 /** Whether lossy coding would show on an image, for little gain. */
 export function isDelicateImage(image: Image): boolean {
   return isTiny(image) || hasFewColors(image);
+}
+
+/** The step in one channel, from a pixel to the next, that counts as a hard edge. */
+const HARD_EDGE = 24;
+
+/** Whether an image is cut out, or is mostly flat colour between hard edges, as sprites and interfaces are. */
+export function looksDrawn(image: Image): boolean {
+  if (!isOpaque(image)) return true;
+  const { data } = image;
+  const hardEdge = (HARD_EDGE * peakOf(image)) / 255;
+  let [flat, edges] = [0, 0];
+  for (let at = 4; at < data.length; at += 4) {
+    const step = Math.max(
+      Math.abs(data[at] - data[at - 4]),
+      Math.abs(data[at + 1] - data[at - 3]),
+      Math.abs(data[at + 2] - data[at - 2]),
+    );
+    if (step === 0) flat++;
+    else if (step >= hardEdge) edges++;
+  }
+  const pixels = data.length / 4;
+  return flat >= pixels / 2 && edges >= pixels / 200;
 }
 
 const SAMPLED_PIXELS = 1021;

@@ -1,12 +1,12 @@
 import { alignUp } from '../../base/bytes.ts';
 import { toImage8 } from '../../media/image/image.ts';
-import type { Role } from '../../media/image/light.ts';
+import { looksDrawn } from '../../media/image/traits.ts';
 import type { Context } from '../../plugin/plugin.ts';
 import { isDelicate } from './convert.ts';
 import { type EncodedTexture, type TextureFile, type TextureMeta, textureFile } from './files.ts';
 import { compressTexture } from './gpu.ts';
 import { compressionsOf } from './gpu-settings.ts';
-import { type Conversion, loadPixels, makeLevels } from './prepare.ts';
+import { type Conversion, loadPixels, makeLevels, type Pixels } from './prepare.ts';
 import type { TextureSettings } from './settings.ts';
 
 const BLOCK_SIDE = 4;
@@ -17,14 +17,20 @@ function mayBeRefused({ settings, variants }: Conversion): boolean {
   return becomesBc && variants.some(({ width, height }) => width % BLOCK_SIDE !== 0 || height % BLOCK_SIDE !== 0);
 }
 
-/** The settings that a texture is compressed with. Under `spare`, data and normals get the more exact formats. */
-export function settingsForRole(settings: TextureSettings, role: Role): TextureSettings {
-  return {
-    ...settings,
-    // The pixels of a block share its colours, so the black under clear ones would leak out.
-    alpha_bleed: true,
-    ...(settings.spare && role !== 'color' && { basisu_format: 'uastc', astc_block_size: '4x4' }),
-  };
+/** Large ASTC blocks and its fastest search both smear hard edges, and each costs drawn art about 5 dB. */
+function astcForDrawnArt({ astc_quality, effort }: TextureSettings): Partial<TextureSettings> {
+  return { astc_block_size: '4x4', astc_quality: astc_quality ?? (effort === 'fast' ? 'fast' : undefined) };
+}
+
+/** The settings that a texture is compressed with. Under `spare`, data, normals and drawn art get more exact ones. */
+export function settingsForPixels(settings: TextureSettings, { image, role }: Pixels): TextureSettings {
+  // The pixels of a block share its colours, so the black under clear ones would leak out.
+  const bled = { ...settings, alpha_bleed: true };
+  if (!settings.spare) return bled;
+  if (role !== 'color') return { ...bled, basisu_format: 'uastc', astc_block_size: '4x4' };
+  return compressionsOf(settings).includes('astc') && looksDrawn(image)
+    ? { ...bled, ...astcForDrawnArt(settings) }
+    : bled;
 }
 
 /** Makes a texture's GPU files, or nothing if it is to be spared. */
@@ -38,7 +44,7 @@ export async function compress(
   if (spare && isDelicate(conversion, pixels)) return undefined;
 
   const { role } = pixels;
-  const settings = settingsForRole(conversion.settings, role);
+  const settings = settingsForPixels(conversion.settings, pixels);
   const files: TextureFile[] = [];
   let meta: TextureMeta | undefined;
   for (const variant of conversion.variants) {

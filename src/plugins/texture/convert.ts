@@ -40,11 +40,17 @@ function keepsPixels({ info, settings, variants }: Conversion): boolean {
   );
 }
 
+/** Browsers turn an image by its EXIF tag and read CMYK, but many engines do not. glTF lets its readers ignore the tag. */
+function mustBeBaked({ info, settings }: Conversion): boolean {
+  return Boolean(info.cmyk || (info.turned && settings.reader !== 'gltf'));
+}
+
 /** Whether the settings ask for nothing that the source file is not already. A BMP is only checked by decoding it. */
 export function isSatisfied(conversion: Conversion): boolean {
   const { info, settings, hint } = conversion;
   if (info.format === 'bmp' || wantedFormat(info.format, settings) !== info.format) return false;
-  const tagsMayStay = settings.output_format === 'keep' || isPlain(conversion, statedRole(settings) ?? hint);
+  const tagsMayStay =
+    settings.output_format === 'keep' ? !mustBeBaked(conversion) : isPlain(conversion, statedRole(settings) ?? hint);
   return tagsMayStay && keepsPixels(conversion);
 }
 
@@ -71,6 +77,10 @@ function chooseCoding(conversion: Conversion, pixels: Pixels): { format: Writabl
   const { info, settings, variants } = conversion;
   const format = writableFormat(wantedFormat(info.format, settings));
   if (format === 'png' || format === 'bmp') return { format, lossless: true };
+  if (settings.output_format === 'keep' && mustBeBaked(conversion) && keepsPixels(conversion)) {
+    // Nothing was asked for, so nothing may be lost, and coding a JPEG again would lose detail.
+    return { format: format === 'jpg' ? 'png' : format, lossless: true };
+  }
   const mustKeepAlpha = settings.spare || settings.reader !== 'any';
   if (format === 'jpg' && mustKeepAlpha && !isOpaque(pixels.image)) return { format: 'png', lossless: true };
   const fits = variants.every((size) => fitsFormat(size, format));

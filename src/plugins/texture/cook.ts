@@ -66,12 +66,6 @@ async function cookPlain(conversion: Conversion, sourceExtension: string, contex
     return stays || IMAGE_FORMATS[format].includes(sourceExtension) ? sourceExtension : IMAGE_FORMATS[format][0];
   };
   if (source instanceof Uint8Array && isSatisfied(conversion)) {
-    if ((info.turned || info.cmyk) && settings.reader !== 'gltf') {
-      const trait = info.cmyk ? 'is CMYK' : 'has an EXIF rotation';
-      context.warn(
-        `the image ${trait}, which browsers apply but many engines do not; output_format = "png" bakes it in`,
-      );
-    }
     return passThrough(source, extensionOf(info.format), info);
   }
 

@@ -4,7 +4,7 @@ import { type Image8, type Size, toImage8 } from '../../media/image/image.ts';
 import { probeImage } from '../../media/image/probe.ts';
 import { fitWithin } from '../../media/image/resize.ts';
 import type { Asset, Context } from '../../plugin/plugin.ts';
-import { settingsForRole } from './compress.ts';
+import { settingsForPixels } from './compress.ts';
 import { compressTexture } from './gpu.ts';
 import { compressionsOf } from './gpu-settings.ts';
 import type { LayeredShape } from './layered.ts';
@@ -77,7 +77,7 @@ export async function cookLayers(asset: Asset<unknown>, shape: LayeredShape, con
   const first = await blame(paths[0], loadPixels(conversions[0]));
   const { role } = first;
   const compressed = compressionsOf(settings).length > 0;
-  const final = { ...(compressed ? settingsForRole(settings, role) : settings), role };
+  const final = { ...(compressed ? settingsForPixels(settings, first) : settings), role };
   const layers: Image8[][] = [];
   for (const [index, path] of paths.entries()) {
     const conversion = { ...conversions[index], settings: final };

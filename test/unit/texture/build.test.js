@@ -21,6 +21,13 @@ test('by default images are shipped as they are, and TGA becomes PNG', () => {
   });
 });
 
+test("a JPEG that becomes PNG to be upright never takes a sibling's name", async () => {
+  const turned = await toSharp(photo(6, 4)).withMetadata({ orientation: 6 }).jpeg().toBuffer();
+  const project = createProject({ 'assets/a.jpg': turned, 'assets/b.jpg': turned, 'assets/b.png': png });
+  project.build();
+  expect(project.outputs()).toEqual(['a.png', 'b.jpg.png', 'b.png']);
+});
+
 test('siblings that both become WebP are both shipped', async () => {
   const project = createProject({
     'kiln.toml': '[texture]\noutput_format = "webp"',

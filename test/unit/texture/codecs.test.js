@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { KilnError } from '../../../src/base/errors.ts';
 import { encodeBmp } from '../../../src/media/image/bmp.ts';
@@ -6,7 +7,7 @@ import { decodeImage } from '../../../src/media/image/decode.ts';
 import { encodePng } from '../../../src/media/image/png.ts';
 import { probeImage } from '../../../src/media/image/probe.ts';
 import { mutate, seeded } from '../../support/random.js';
-import { animation, cook, fromPng, paint, photo, pixelAt, toPng, toSharp, toTga } from './images.js';
+import { animation, cook, fromFile, fromPng, paint, photo, pixelAt, toPng, toSharp, toTga } from './images.js';
 
 const RED = [255, 0, 0, 255];
 const BLUE = [0, 0, 255, 255];
@@ -63,7 +64,7 @@ test('a TGA that pads its pixels with zeros is opaque, but undeclared alpha is k
   expect([await alphaOf(0), await alphaOf(40)]).toEqual([255, 40]);
 });
 
-test('a JPEG with an EXIF rotation is upright once converted, and keeps its tag otherwise', async () => {
+test('a JPEG with an EXIF rotation is upright, and by default loses nothing', async () => {
   const halves = paint(32, 16, (x) => (x < 16 ? RED : BLUE));
   const jpeg = await toSharp(halves).withMetadata({ orientation: 6 }).jpeg({ quality: 100 }).toBuffer();
   const image = fromPng((await cook('a.jpg', jpeg, { output_format: 'png' })).files['a.png']);
@@ -77,8 +78,16 @@ test('a JPEG with an EXIF rotation is upright once converted, and keeps its tag 
     expect(await probeImage(files[name], name)).toMatchObject({ width: 16, height: 32, turned: false });
   }
   const kept = await cook('a.jpg', jpeg);
-  expect(kept).toMatchObject({ files: { 'a.jpg': jpeg }, meta: { width: 16, height: 32 } });
-  expect(kept.warnings).toEqual([expect.stringContaining('EXIF rotation')]);
+  expect(kept).toMatchObject({ names: ['a.png'], meta: { width: 16, height: 32, format: 'png' }, warnings: [] });
+  expect(fromPng(kept.files['a.png']).data).toEqual(await sharp(jpeg).rotate().ensureAlpha().raw().toBuffer());
+  expect((await cook('a.jpg', jpeg, { reader: 'gltf' })).files).toEqual({ 'a.jpg': jpeg });
+});
+
+test.each(['any', 'gltf'])('by default a CMYK JPEG becomes an RGB PNG, for the reader "%s"', async (reader) => {
+  const inks = toSharp(paint(8, 8, () => [180, 70, 60])).withIccProfile('cmyk');
+  const jpeg = await inks.jpeg().toBuffer();
+  const { files } = await cook('a.jpg', jpeg, { reader });
+  expect(fromPng(files['a.png']).data).toEqual((await fromFile(jpeg)).data);
 });
 
 test('a colour profile is applied to colour, and never to data or for glTF', async () => {

@@ -140,3 +140,15 @@ test('the GPU presets choose by role, and spare what blocks would ruin', async (
     expect((await cook('a.png', bytes, desktop)).files).toEqual({ 'a.png': bytes });
   }
 });
+
+test('the mobile preset gives drawn art small ASTC blocks and a closer search', async () => {
+  const tile = (x, y) => (x >> 2) + (y >> 2) * 20;
+  const tiles = paint(80, 80, (x, y) => [tile(x, y) * 67, tile(x, y) / 2, 90]);
+  const cutOut = photo(80, 80);
+  cutOut.data[3] = 0;
+  for (const bytes of [toPng(tiles), toPng(cutOut)]) {
+    const stated = { ...mobile, spare: false, astc_block_size: '4x4', astc_quality: 'fast' };
+    expect((await cook('a.png', bytes, mobile)).files).toEqual((await cook('a.png', bytes, stated)).files);
+  }
+  expect((await cook('a.png', png, mobile)).meta.gpu_formats[0].format).toBe('astc-6x6');
+});
