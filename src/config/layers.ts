@@ -85,3 +85,7 @@ export function splitLayers(documents: Document[], selection: Selection): Config
 export function mergeTable(layers: Layer[], name: string): Tables {
   return Object.assign({}, ...layers.map(({ tables }) => tables[name]));
 }
+
+export function setsKey({ tables }: Layer, table: string, key: string): boolean {
+  return (tables[table] as Tables | undefined)?.[key] !== undefined;
+}

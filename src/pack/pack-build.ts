@@ -5,6 +5,7 @@ import { splitPath } from '../base/paths.ts';
 import { manifestText } from '../build/manifest-text.ts';
 import type { BuildResult } from '../build/result.ts';
 import { MANIFEST_NAME, type Manifest } from '../plugin/manifest.ts';
+import { assignOwners, groupMembers, MAIN, patternMatcher, selectShipped, subset } from '../plugin/selection.ts';
 import { blame } from './blame.ts';
 import { InputFile, type OutputFile } from './file.ts';
 import { forgepak, SIDECAR } from './forgepak.ts';
@@ -13,7 +14,6 @@ import { formatToWrite } from './formats.ts';
 import { headerOf, kpak } from './kpak.ts';
 import type { PackGroup } from './kpak-layout.ts';
 import { withPack } from './read.ts';
-import { assignOwners, groupMembers, MAIN, patternMatcher, selectShipped, subset } from './selection.ts';
 import { hashContent } from './store.ts';
 import { stagePack, type WritePackOptions, type WrittenPack } from './write.ts';
 

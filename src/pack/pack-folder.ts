@@ -5,10 +5,10 @@ import { KilnError, messageOf } from '../base/errors.ts';
 import { isWithin, joinPath } from '../base/paths.ts';
 import { decodeText } from '../base/text.ts';
 import { MANIFEST_NAME } from '../plugin/manifest.ts';
+import { patternMatcher } from '../plugin/selection.ts';
 import { forgepak, SIDECAR } from './forgepak.ts';
 import type { PackInput } from './format.ts';
 import { formatToWrite } from './formats.ts';
-import { patternMatcher } from './selection.ts';
 import { checkPackOptions, type WrittenPack, writePack } from './write.ts';
 import { zip } from './zip.ts';
 

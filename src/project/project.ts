@@ -149,8 +149,11 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   const builder = new Builder({ config, registry, identity, projectFiles, worker, jobs, background });
   if (background) await builder.workshop();
 
-  const withBuild = <T>(build: BuildOptions, use: (result: BuildResult) => Promise<T>) =>
-    builder.withBuild({ ...build, adopt: build.adopt || engine.adoptsOutput }, use);
+  const budgets = Object.keys(config.budget).length > 0 ? await import('./budget.ts') : undefined;
+  const withBuild = <T>(build: BuildOptions, use: (result: BuildResult) => Promise<T>) => {
+    const checked = budgets && !build.dryRun ? budgets.enforcingBudgets(build, config, registry) : build;
+    return builder.withBuild({ ...checked, adopt: build.adopt || engine.adoptsOutput }, use);
+  };
   return {
     config,
     engine,

@@ -1,8 +1,10 @@
 import type * as Explain from './explain.ts';
-import type * as Measure from './report.ts';
+import type * as Reporting from './report-project.ts';
+import type * as Tracing from './traced-build.ts';
 
 export type { Explanation } from './explain.ts';
 export type { AssetSize, Report, Share } from './report.ts';
+export type { ReportOptions } from './report-project.ts';
 export type { SettingOrigin } from './setting-origins.ts';
 
 /**
@@ -13,9 +15,13 @@ export type { SettingOrigin } from './setting-origins.ts';
 export const explain: typeof Explain.explain = async (...args) => (await import('./explain.ts')).explain(...args);
 
 /**
- * Measures a build. Call it while no other build can change the output folder.
+ * Builds a project and measures the result, even one that failed or is over budget.
  *
- *     const report = await project.withBuild({}, (result) => measureBuild(project, result));
+ *     const { report } = await reportProject(project, { html: 'report.html' });
  */
-export const measureBuild: typeof Measure.measureBuild = async (...args) =>
-  (await import('./report.ts')).measureBuild(...args);
+export const reportProject: typeof Reporting.reportProject = async (...args) =>
+  (await import('./report-project.ts')).reportProject(...args);
+
+/** Builds a project, and writes a timeline of its jobs that Perfetto opens. */
+export const traceBuild: typeof Tracing.traceBuild = async (...args) =>
+  (await import('./traced-build.ts')).traceBuild(...args);

@@ -3,10 +3,10 @@ import { splitPath } from '../base/paths.ts';
 import { compareText } from '../base/text.ts';
 import type { JobRecord } from '../build/job.ts';
 import type { BuildResult } from '../build/result.ts';
+import { type BudgetLine, measureBudgets } from '../project/budget.ts';
 import type { Project } from '../project/project.ts';
-import { type BudgetLine, measureBudgets } from './budget.ts';
+import { totalSize, type Weighed, weighShipment } from '../project/shipment.ts';
 import { gpuMemory } from './gpu-memory.ts';
-import { totalSize, type Weighed, weighShipment } from './shipment.ts';
 
 export interface AssetSize {
   key: string;

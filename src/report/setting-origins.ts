@@ -1,5 +1,5 @@
 import { sortedJson } from '../base/text.ts';
-import type { Layer } from '../config/layers.ts';
+import { type Layer, setsKey } from '../config/layers.ts';
 import { type AssetSettings, type Configurable, resolveSettings } from '../config/settings.ts';
 import { errorAt, isTable } from '../config/toml.ts';
 import type { Request, Settings } from '../plugin/plugin.ts';
@@ -17,10 +17,6 @@ export interface Asked {
   /** Keys of the assets that make this request. */
   by: string[];
   request: Request;
-}
-
-export function setsKey({ tables }: Layer, table: string, key: string): boolean {
-  return (tables[table] as Settings | undefined)?.[key] !== undefined;
 }
 
 function placeOf({ origin, written }: Layer, table: string, key: string): string {

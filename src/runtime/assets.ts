@@ -13,7 +13,7 @@ export interface Change {
 }
 
 /** A game's assets. They are named by source path, whatever the build turned them into. */
-export class Assets {
+export class Assets<Key extends string = string> {
   /** The latest comes first, since it wins. */
   readonly #mounts: Mount[] = [];
   readonly #packs = new Map<string, PackFile>();
@@ -60,17 +60,17 @@ export class Assets {
   }
 
   /** Every asset's source path, sorted. */
-  async keys(): Promise<string[]> {
-    return [...new Set((await Promise.all(this.#mounts.map((mount) => mount.keys()))).flat())].sort();
+  async keys(): Promise<Key[]> {
+    return [...new Set((await Promise.all(this.#mounts.map((mount) => mount.keys()))).flat())].sort() as Key[];
   }
 
   /** The output paths of an asset's files, the main one first. Read them with `file`. */
-  async files(key: string): Promise<string[]> {
+  async files(key: Key): Promise<string[]> {
     return [...(await this.#require(key, (mount) => mount.files(key)))[0]];
   }
 
   /** An asset's entry in the manifest: its type, files, dependencies and `meta`. */
-  async describe(key: string): Promise<ManifestEntry> {
+  async describe(key: Key): Promise<ManifestEntry> {
     return (await this.#require(key, (mount) => mount.describe(key)))[0];
   }
 
@@ -80,12 +80,12 @@ export class Assets {
   }
 
   /** An asset's main file. The bytes are the caller's own, to change or transfer. */
-  async bytes(key: string): Promise<Bytes> {
+  async bytes(key: Key): Promise<Bytes> {
     const [path, mount] = await this.#mainFile(key);
     return (await mount.read(path)) ?? this.file(path);
   }
 
-  async #parse<T>(key: string, parse: (text: string) => T): Promise<T> {
+  async #parse<T>(key: Key, parse: (text: string) => T): Promise<T> {
     const bytes = await this.bytes(key);
     try {
       return parse(textOf(bytes));
@@ -94,16 +94,16 @@ export class Assets {
     }
   }
 
-  text(key: string): Promise<string> {
+  text(key: Key): Promise<string> {
     return this.#parse(key, String);
   }
 
-  json<T = unknown>(key: string): Promise<T> {
+  json<T = unknown>(key: Key): Promise<T> {
     return this.#parse<T>(key, JSON.parse);
   }
 
   /** A URL for an `<img>`, an `<audio>` or an engine's loader. It is valid until `close`. */
-  async url(key: string): Promise<string> {
+  async url(key: Key): Promise<string> {
     const [path, mount] = await this.#mainFile(key);
     const urls = this.#urls.get(mount) ?? new Map<string, string>();
     this.#urls.set(mount, urls);

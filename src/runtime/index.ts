@@ -25,13 +25,14 @@ async function mountUsual(assets: Assets): Promise<void> {
 
 /**
  * Opens this package's assets, or the given packs and folders, of which later ones win.
+ * `open<AssetPath>()`, with the generated names, makes a wrong path a type error.
  *
  *     const assets = await open();
  *     const level = await assets.json('levels/1.json');
  *     image.src = await assets.url('ui/ok.png');
  */
-export async function open(sources?: Source | Source[]): Promise<Assets> {
-  const assets = new Assets();
+export async function open<Key extends string = string>(sources?: Source | Source[]): Promise<Assets<Key>> {
+  const assets = new Assets<Key>();
   const settings = sources === undefined ? globalThis.KILN_ASSETS : { sources: [sources].flat() };
   try {
     if (!settings) await mountUsual(assets);

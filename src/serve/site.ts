@@ -5,7 +5,7 @@ import { basename } from 'node:path';
 import type { Diagnostic } from '../base/errors.ts';
 import { once } from '../base/once.ts';
 import { packageFile } from '../base/package-file.ts';
-import { javascript } from '../targets/template.ts';
+import { javascript } from '../base/template.ts';
 import { hostOf, isLoopback, pathOf, Refusal } from '../targets/web/http.ts';
 import { sendAsset } from './asset-files.ts';
 import { EventStream } from './event-stream.ts';

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import type { Logger, Plugin, ResolvedConfig } from 'vite';
 import { type Diagnostic, formatDiagnostic, KilnError } from '../base/errors.ts';
 import { isSafePath } from '../base/paths.ts';
+import { javascript } from '../base/template.ts';
 import { type ProjectOptions, withProject } from '../project/project.ts';
 import { cookedFiles } from '../targets/assets.ts';
 import { readContent } from '../targets/files.ts';
-import { javascript } from '../targets/template.ts';
 import { isLoopback, respond } from '../targets/web/http.ts';
 import { Site } from './site.ts';
 

@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sortedJson } from '../base/text.ts';
 import { type PackBuildOptions, packBuild } from '../pack/index.ts';
-import { selectShipped } from '../pack/selection.ts';
 import { MANIFEST_NAME, shippedFiles } from '../plugin/manifest.ts';
+import { selectShipped } from '../plugin/selection.ts';
 import { under } from './files.ts';
 import type { Content, Files, PackageContext } from './target.ts';
 

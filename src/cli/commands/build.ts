@@ -1,4 +1,4 @@
-import { openProject } from '../../index.ts';
+import { openProject, traceBuild } from '../../index.ts';
 import { defineCommand } from '../command.ts';
 
 export default defineCommand({
@@ -9,6 +9,7 @@ export default defineCommand({
     adopt: { help: "Replace files that Kiln did not write, where they lie at an output's path" },
     plugin: { value: 'NAME', help: "Cook only this plugin's assets, and leave other outputs alone" },
     queue: { value: 'URL', help: 'Send costly steps to the workers on this Valkey or Redis server' },
+    trace: { value: 'FILE', help: 'Write a timeline of the jobs, for Perfetto' },
     'source-dir': { value: 'DIR', help: 'Read sources from this folder' },
     'output-dir': { value: 'DIR', help: 'Write outputs to this folder' },
     'plugins-dir': { value: 'DIR', help: 'Load plugins from this folder (default: plugins)' },
@@ -21,14 +22,15 @@ export default defineCommand({
     };
     const project = await openProject({ ...options, ...folders });
     const { 'dry-run': dryRun, force, adopt, plugin, queue } = flags;
-    const result = await project.build({
+    const build = {
       dryRun,
       force,
       adopt,
       plugin,
       queue,
       onEvent: dryRun ? undefined : terminal.onEvent,
-    });
+    };
+    const result = await (flags.trace === undefined ? project.build(build) : traceBuild(project, flags.trace, build));
     if (dryRun)
       for (const { key, outcome, reason } of result.changes) terminal.say(`would be ${outcome}: ${key} (${reason})`);
     terminal.result(terminal.summarize(result));

@@ -1,5 +1,5 @@
 import { formatBytes } from '../../base/text.ts';
-import { measureBuild, type Report, type Share, withProject } from '../../index.ts';
+import { type Report, reportProject, type Share, withProject } from '../../index.ts';
 import { columns, section } from '../columns.ts';
 import { defineCommand } from '../command.ts';
 
@@ -50,18 +50,23 @@ function describe(report: Report, shown: number): string {
 
 export default defineCommand({
   summary: 'Build, then show where the bytes go',
-  async run({ project: options, terminal }) {
-    const { result, report } = await withProject(options, (project) =>
-      project.withBuild({ onEvent: terminal.onEvent }, async (result) => ({
-        result,
-        report: await measureBuild(project, result),
-      })),
+  flags: {
+    html: { value: 'FILE', help: 'Also write the report as one page, with a treemap' },
+    baseline: {
+      value: 'FILE',
+      help: 'Measure growth from an earlier "report --json" (default: from each asset\'s last rebuild)',
+    },
+  },
+  async run({ flags: { html, baseline }, project, terminal }) {
+    const { build, report } = await withProject(project, (opened) =>
+      reportProject(opened, { html, baseline, build: { onEvent: terminal.onEvent } }),
     );
-    const { diagnostics } = terminal.summarize(result);
+    const { diagnostics } = terminal.summarize(build);
     terminal.result(
       { ...report, diagnostics },
       describe(report, terminal.verbose ? Number.POSITIVE_INFINITY : ROWS_SHOWN),
     );
-    return result.ok;
+    if (html) terminal.say(`wrote ${html}`);
+    return build.ok;
   },
 });

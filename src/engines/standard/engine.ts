@@ -5,6 +5,8 @@ import { consoleDefaults, plugins as consolePlugins } from '../../plugins/consol
 import { dataPlugins } from '../../plugins/data/index.ts';
 import { fontPlugins } from '../../plugins/font/index.ts';
 import { meshPlugins } from '../../plugins/mesh/index.ts';
+import { names } from '../../plugins/names/plugin.ts';
+import { pixi } from '../../plugins/pixi/plugin.ts';
 import { shaderPlugins } from '../../plugins/shader/index.ts';
 import { texturePlugins } from '../../plugins/texture/index.ts';
 import type { Engine } from '../engine.ts';
@@ -22,6 +24,8 @@ export const standard: Engine = {
     ...shaderPlugins,
     ...dataPlugins,
     command,
+    names,
+    pixi,
   ],
   targetDefaults: consoleDefaults,
 };

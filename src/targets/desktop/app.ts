@@ -1,10 +1,10 @@
 import { ByteWriter } from '../../base/bytes.ts';
 import { KilnError } from '../../base/errors.ts';
+import { fillTemplate, markup } from '../../base/template.ts';
 import { checkExecutable, HOST, type System } from '../executable.ts';
 import { merge, under } from '../files.ts';
 import { applicationId, iconPng } from '../identity.ts';
 import { type Content, defineTarget, type Files, type PackageContext, type Setup, type Target } from '../target.ts';
-import { fillTemplate, markup } from '../template.ts';
 import { findProgram, pathOf } from '../toolchain/find.ts';
 import { runTool } from '../toolchain/run.ts';
 

@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
+import { fillTemplate, javascript } from '../../base/template.ts';
 import { decodeText } from '../../base/text.ts';
 import { LOOSE_FOLDER, looseAssets, PACK_NAME, packAssets, staysLoose } from '../assets.ts';
 import { entryFile, includedFiles } from '../entry.ts';
 import type { System } from '../executable.ts';
 import { merge } from '../files.ts';
-import { fillTemplate, javascript } from '../template.ts';
 import { bundleCode } from '../web/bundle.ts';
 import { besideExecutable, type Program } from './app.ts';
 import { bunTools, compileProgram, stageProgram } from './bun.ts';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { sha256 } from '../../base/hash.ts';
+import { fillTemplate, javascript } from '../../base/template.ts';
 import { LOOSE_FOLDER, staysLoose } from '../assets.ts';
 import { entryFile } from '../entry.ts';
 import type { System } from '../executable.ts';
 import { filesBelow, merge, under, without } from '../files.ts';
 import { applicationId } from '../identity.ts';
 import type { Setup } from '../target.ts';
-import { fillTemplate, javascript } from '../template.ts';
 import { findPeer, pathOf } from '../toolchain/find.ts';
 import { mediaTypeOf } from '../web/media-types.ts';
 import { buildSite } from '../web/site.ts';

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { KilnError } from '../../base/errors.ts';
+import { fillTemplate, python } from '../../base/template.ts';
 import { merge, under } from '../files.ts';
 import { iconPng } from '../identity.ts';
 import { placeFiles } from '../place.ts';
 import { type Content, defineTarget, type Files, type PackageContext, type Setup } from '../target.ts';
-import { fillTemplate, python } from '../template.ts';
 import { findProgram, pathOf } from '../toolchain/find.ts';
 import { runTool } from '../toolchain/run.ts';
 import { unlessUnchanged } from '../toolchain/unchanged.ts';

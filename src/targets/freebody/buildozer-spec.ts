@@ -1,7 +1,7 @@
 import { KilnError } from '../../base/errors.ts';
 import { splitPath } from '../../base/paths.ts';
+import { fillTemplate } from '../../base/template.ts';
 import type { Setup } from '../target.ts';
-import { fillTemplate } from '../template.ts';
 import { tableOf } from './game-files.ts';
 import { isFbusl } from './requirements.ts';
 

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fillTemplate } from '../../base/template.ts';
 import { ENGINE_PACKAGE } from '../../engines/freebody/installation.ts';
 import { filesBelow, pathsOf, under, without } from '../files.ts';
 import { compilerEnvironment } from '../native/build-tools.ts';
@@ -7,7 +8,6 @@ import { placeFiles } from '../place.ts';
 import { moduleName } from '../python/extensions.ts';
 import type { Venv } from '../python/venv.ts';
 import type { Files, Setup } from '../target.ts';
-import { fillTemplate } from '../template.ts';
 import { runTool } from '../toolchain/run.ts';
 import { unlessUnchanged } from '../toolchain/unchanged.ts';
 import { CPP_OUTPUT, codeFiles, isCpp } from './game-files.ts';

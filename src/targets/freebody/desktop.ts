@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { relativePath } from '../../base/paths.ts';
+import { fillTemplate, python } from '../../base/template.ts';
 import { ENGINE_PACKAGE } from '../../engines/freebody/installation.ts';
 import { includedFiles } from '../entry.ts';
 import { checkExecutable, HOST, type System } from '../executable.ts';
@@ -10,7 +11,6 @@ import { freeze } from '../python/pyinstaller.ts';
 import { findPython } from '../python/tools.ts';
 import { ensureVenv } from '../python/venv.ts';
 import { defineTarget, type Files, type PackageContext, type Setup, type Target } from '../target.ts';
-import { fillTemplate, python } from '../template.ts';
 import { runTool } from '../toolchain/run.ts';
 import { assetPacks, placeFonts } from './assets.ts';
 import { CPP_REQUIREMENTS, compileCppScripts, hasCppScripts } from './cpp-scripts.ts';

@@ -1,8 +1,8 @@
+import { fillTemplate, javascript, markup, python } from '../../base/template.ts';
 import { zipFiles } from '../archive.ts';
 import { pyodideSite } from '../python/pyodide.ts';
 import { findPyodide } from '../python/tools.ts';
 import { type Content, defineTarget, type Files, type PackageContext, type Setup } from '../target.ts';
-import { fillTemplate, javascript, markup, python } from '../template.ts';
 import { checkSettings, mainFile, portableGame, tableOf } from './game-files.ts';
 import { DESKTOP_ONLY, installationOf, libraryFiles, libraryTools } from './libraries.ts';
 import { isFbusl } from './requirements.ts';

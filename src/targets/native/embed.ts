@@ -1,10 +1,10 @@
 import { alignUp } from '../../base/bytes.ts';
 import { KilnError } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
+import { c, fillTemplate } from '../../base/template.ts';
 import { formatBytes } from '../../base/text.ts';
 import { readContent } from '../files.ts';
 import type { Content, Files } from '../target.ts';
-import { c, fillTemplate } from '../template.ts';
 
 /** Console hardware reads textures from multiples of 32. */
 const ALIGNMENT = 32;

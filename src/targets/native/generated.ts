@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { packageFile } from '../../base/package-file.ts';
+import { c, fillTemplate } from '../../base/template.ts';
 import { PACK_NAME } from '../assets.ts';
 import { filesBelow, merge } from '../files.ts';
 import { configuredPath } from '../project-files.ts';
 import type { Content, Files, Setup } from '../target.ts';
-import { c, fillTemplate } from '../template.ts';
 import { type Embedding, embed } from './embed.ts';
 
 export function generatedFolder({ config }: Setup): string {

@@ -1,9 +1,9 @@
 import { splitPath } from '../../base/paths.ts';
+import { c, fillTemplate } from '../../base/template.ts';
 import { merge, readContent } from '../files.ts';
 import { embed } from '../native/embed.ts';
 import { embeddingOf } from '../native/generated.ts';
 import type { Content, Files } from '../target.ts';
-import { c, fillTemplate } from '../template.ts';
 import type { CompiledIn } from './content.ts';
 import type { Game } from './game.ts';
 

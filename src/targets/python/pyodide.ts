@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { fillTemplate, javascript, markup } from '../../base/template.ts';
 import { zipFiles } from '../archive.ts';
 import { hashedName } from '../files.ts';
 import { iconPng } from '../identity.ts';
 import type { Content, Files, Setup } from '../target.ts';
-import { fillTemplate, javascript, markup } from '../template.ts';
 import { pathOf } from '../toolchain/find.ts';
 import { SITE_ICON_SIZE } from '../web/site.ts';
 import { findPyodide } from './tools.ts';

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { fillTemplate, python } from '../../base/template.ts';
 import { packAssets, type ShippedAssets } from '../assets.ts';
 import { merge, under } from '../files.ts';
 import { codeBelow, configuredPath } from '../project-files.ts';
 import type { Files, PackageContext, Setup } from '../target.ts';
-import { fillTemplate, python } from '../template.ts';
 
 /** Stored, since only the newest Pythons come with zstd. */
 export function packForPython(context: PackageContext): Promise<ShippedAssets> {

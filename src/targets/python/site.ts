@@ -1,11 +1,11 @@
 import { basename, dirname } from 'node:path';
 import { KilnError } from '../../base/errors.ts';
+import { fillTemplate, python } from '../../base/template.ts';
 import { looseAssets, staysLoose } from '../assets.ts';
 import { includedFiles } from '../entry.ts';
 import { merge, without } from '../files.ts';
 import { codeBelow } from '../project-files.ts';
 import type { Files, PackageContext } from '../target.ts';
-import { fillTemplate, python } from '../template.ts';
 import { pyodideSite } from './pyodide.ts';
 import { packForPython, vendorFiles } from './reader.ts';
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parse, serialize } from 'parse5';
+import { fillTemplate, markup } from '../../base/template.ts';
 import { decodeText } from '../../base/text.ts';
 import { kindOf } from '../entry.ts';
 import type { Files } from '../target.ts';
-import { fillTemplate, markup } from '../template.ts';
 import type { BundleOptions } from './bundle.ts';
 import { attribute, type Element, elementsOf, insert, remove } from './dom.ts';
 import { bundleClassicScript, bundleModules, bundleStyle, readImportMap } from './page-code.ts';

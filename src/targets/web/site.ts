@@ -1,11 +1,11 @@
 import { KilnError } from '../../base/errors.ts';
+import { fillTemplate, javascript } from '../../base/template.ts';
 import { formatBytes } from '../../base/text.ts';
 import { looseAssets, packAssets, type ShippedAssets, staysLoose } from '../assets.ts';
 import { entryFile, includedFiles, kindOf } from '../entry.ts';
 import { merge, readContent } from '../files.ts';
 import { iconPng } from '../identity.ts';
 import type { Files, PackageContext, Setup } from '../target.ts';
-import { fillTemplate, javascript } from '../template.ts';
 
 export const SITE_ICON_SIZE = 96;
 /** In base64 this nears the longest string that browsers hold. */

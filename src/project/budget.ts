@@ -4,9 +4,9 @@ import { didYouMean, formatBytes } from '../base/text.ts';
 import type { BuildOptions, BuildResult } from '../build/result.ts';
 import type { BudgetTable } from '../config/budget-table.ts';
 import type { Config } from '../config/config.ts';
+import { setsKey } from '../config/layers.ts';
 import { errorAt } from '../config/toml.ts';
 import type { PluginRegistry } from '../plugin/registry.ts';
-import { setsKey } from './setting-origins.ts';
 import { totalSize, type Weighed, weighShipment } from './shipment.ts';
 
 /** One limit, and how much of it is used. */

@@ -1,6 +1,6 @@
 import type { BuildResult } from '../build/result.ts';
-import { selectShipped } from '../pack/selection.ts';
 import type { ManifestEntry } from '../plugin/manifest.ts';
+import { selectShipped } from '../plugin/selection.ts';
 
 export interface Weighed {
   /** An asset's key, or the main file of what a generator made. */

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { packageFile } from '../base/package-file.ts';
-import type { Json } from '../plugin/manifest.ts';
+import { packageFile } from './package-file.ts';
 
 /** Text for an HTML or XML element or a quoted attribute. */
 export function markup(text: string): string {
@@ -8,12 +7,12 @@ export function markup(text: string): string {
 }
 
 /** A JavaScript literal that is also safe inside a `<script>` element. */
-export function javascript(value: Json): string {
+export function javascript(value: unknown): string {
   return JSON.stringify(value).replaceAll('<', '\\u003c');
 }
 
 /** A Python literal. */
-export function python(value: Json | undefined): string {
+export function python(value: unknown): string {
   if (value === null || value === undefined) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (Array.isArray(value)) return `[${value.map(python).join(', ')}]`;

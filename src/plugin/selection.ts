@@ -1,7 +1,7 @@
 import { KilnError } from '../base/errors.ts';
 import { globMatcher } from '../base/glob.ts';
 import { didYouMean } from '../base/text.ts';
-import type { Manifest } from '../plugin/manifest.ts';
+import type { Manifest } from './manifest.ts';
 
 /** Matches at any depth, as `--pattern` does: `*.png` takes `ui/ok.png`. */
 export function patternMatcher(patterns: string[]) {
