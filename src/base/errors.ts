@@ -25,12 +25,14 @@ export interface Diagnostic {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const message = (error as Partial<Error> | undefined)?.message;
+  return typeof message === 'string' ? message : String(error);
 }
 
 /** The `code` of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
 }
 
 /** Describes anything thrown. `file` is used when the error names none. */

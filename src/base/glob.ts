@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 
 export type Matcher = (path: string) => boolean;
 
-/** Game folders have names such as `Base pack (360 assets)`, so parentheses are plain text. */
+/** Game folders have names such as `Base pack (360 assets)` and `Tiles [16-32]`, so those match themselves. */
 function compile(patterns: string[]): Matcher {
   const globs = patterns.map((pattern) =>
     pattern
@@ -12,11 +12,18 @@ function compile(patterns: string[]): Matcher {
       .replace(/\/$/, '/**')
       .replace(/[()|+]/g, '\\$&'),
   );
-  const matches = picomatch(globs, { dot: true, noextglob: true, windows: false });
+  const literal = globs.filter((glob) => glob.includes('[')).map((glob) => glob.replace(/[[\]]/g, '\\$&'));
+  const matches = picomatch([...globs, ...literal], { dot: true, nocase: true, noextglob: true, windows: false });
   return (path) => matches(path);
 }
 
-/** Matches `/`-separated paths from their root: `*`, `**`, `?`, `[a-z]` and `{a,b}`. A leading `!` excludes. */
+/** As in `.gitignore`, a pattern with no slash in it matches at any depth. */
+export const atAnyDepth = (pattern: string): string => pattern.replace(/^(!?)([^\\/]+[\\/]?)$/, '$1**/$2');
+
+/**
+ * Matches `/`-separated paths from their root, in any letter case: `*`, `**`, `?`, `[a-z]` and `{a,b}`.
+ * A leading `!` excludes.
+ */
 export function globMatcher(patterns: string | readonly string[]): Matcher {
   const list = [patterns].flat().filter((pattern) => pattern !== '');
   if (list.length === 0) return () => false;

@@ -65,12 +65,15 @@ export class Builder {
     const plugins = registry.plugins.map(({ name }) => [name, registry.originOf(name).identity]);
     this.#identity = sha256(
       sortedJson([
+        config.engine,
         plugins,
         config.settings.describe(),
         config.target,
         config.hashNames,
         config.metaFiles,
         config.warnings,
+        // A warning about a rule gives its line.
+        [...new Set(config.settings.rules.map(({ written }) => written?.document.text))],
       ]),
     );
   }
@@ -133,7 +136,8 @@ export class Builder {
     const output = this.#output;
     const state = this.state();
     const before = state.sources;
-    const hinted = options.changed && this.#lastScan && rescan(this.#lastScan, options.changed, config);
+    const hinted =
+      options.changed && this.#lastScan && output.seemsIntact() && rescan(this.#lastScan, options.changed, config);
     const current = hinted || scan(config, projectFiles, before);
     const intact = !!hinted || output.survey(state.outputs);
     const outcome = { started, outputDir: config.outputDir, scan: current, before };

@@ -1,18 +1,9 @@
-import { codeOf, type Diagnostic, diagnose, KilnError } from '../base/errors.ts';
+import { type Diagnostic, diagnose, KilnError } from '../base/errors.ts';
 import { sortedJson } from '../base/text.ts';
 import type { ManifestEntry } from '../plugin/manifest.ts';
 import type { Request } from '../plugin/plugin.ts';
 import type { Row } from './file-index.ts';
-import {
-  CANNOT_WRITE,
-  type Job,
-  type JobRecord,
-  type Made,
-  type Product,
-  type Question,
-  type Read,
-  SOURCE_CHANGED,
-} from './job.ts';
+import { isFatal, type Job, type JobRecord, type Made, type Product, type Question, type Read } from './job.ts';
 import { entryAnswer } from './job-context.ts';
 import type { Kitchen } from './kitchen.ts';
 import { type Plan, sameBasis } from './plan.ts';
@@ -103,7 +94,7 @@ export class Cook {
       running = Promise.resolve()
         .then(() => this.#update(job))
         .catch((error): Result => {
-          if (codeOf(error) === SOURCE_CHANGED || codeOf(error) === CANNOT_WRITE) this.#fatal ??= error;
+          if (isFatal(error)) this.#fatal ??= error;
           return { outcome: 'failed', error: diagnose(error, job.key) };
         })
         .then((result) => {

@@ -63,11 +63,12 @@ export function createJobContext({ job, bench, ask, recorder, emitter, linked }:
     },
     link: (file) => posix.relative(`/${splitPath(job.key).folder}`, `/${file}`),
 
-    async step<Output>({ name }: { name: string }, input: unknown) {
+    async step<Output>(given: { name: string }, input: unknown) {
+      const name = bench.registry.nameOf(given);
       const { step, origin } = bench.registry.stepNamed(name);
       const key = step.cache === 'none' ? undefined : stepKey(step, origin, input);
       const cached = key && bench.store.get<Output>(key);
-      return cached ? cached.value : ((await ask({ step: { name, input, key } })) as Output);
+      return cached ? cached.value : ((await recorder.guard(() => ask({ step: { name, input, key } }))) as Output);
     },
 
     async remember<T>(about: unknown, create: () => T | Promise<T>) {
@@ -88,9 +89,11 @@ export function createJobContext({ job, bench, ask, recorder, emitter, linked }:
       if (tool.command.length === 0) throw new KilnError('the command is empty');
       const question = JSON.stringify([tool.command, tool.uses ?? []]);
       const read = recorder.record('tool', question);
-      const located = (await ask({ tool: question })) as LocatedTool;
+      // Or every job in the queue would get as far as this, and all their programs would start together.
+      const located = (await ask({ tool: question }, { keepSlot: true })) as LocatedTool;
       read[2] = located.hash;
-      return (await import('./tool.ts')).runTool(tool, located, bench.setup.scratch);
+      const { runTool } = await import('./tool.ts');
+      return recorder.guard(() => runTool(tool, located, bench.setup.scratch));
     },
   };
 }

@@ -1,7 +1,9 @@
+import { codeOf } from '../base/errors.ts';
 import type { StoreOptions } from '../cache/store.ts';
 import type { Unresolved } from '../config/settings.ts';
 import type { ManifestEntry } from '../plugin/manifest.ts';
 import type { Request } from '../plugin/plugin.ts';
+import { CLOSED } from '../workers/protocol.ts';
 
 export interface Source {
   file: string;
@@ -115,3 +117,7 @@ export interface Setup {
 export const SOURCE_CHANGED = 'KILN_SOURCE_CHANGED';
 /** The `code` of an error in Kiln's own writing, such as a full disk. It stops the build and blames no asset. */
 export const CANNOT_WRITE = 'KILN_CANNOT_WRITE';
+
+/** Whether an error is no asset's fault, and ends the build. */
+export const isFatal = (error: unknown): boolean =>
+  [SOURCE_CHANGED, CANNOT_WRITE, CLOSED].includes(codeOf(error) ?? '');

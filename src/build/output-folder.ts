@@ -3,7 +3,7 @@ import { sep } from 'node:path';
 import { hashFile, isMissing, readIfPresent, writeAtomically } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
 import { isSafePath, splitPath } from '../base/paths.ts';
-import { MANIFEST_NAME } from '../plugin/manifest.ts';
+import { MANIFEST_NAME, STAGING_NAME } from '../plugin/manifest.ts';
 import { currentRow, type Row, writtenRow } from './file-index.ts';
 import { type Entries, filesOf, parseManifest } from './manifest-text.ts';
 import type { FileFacts } from './result.ts';
@@ -12,8 +12,6 @@ import { stagedTree } from './stage.ts';
 // Kiln owns a file in the output folder if the manifest lists it, or if it has the contents that the journal or the
 // last build's state gives for its path. Publishing writes the journal first and the manifest last, so whenever it is
 // killed, the next build knows every file that it left.
-
-const STAGING = '.kiln-staging';
 
 export interface Wanted extends FileFacts {
   /** A finished file to move into place, unless the same one is there already. */
@@ -53,7 +51,7 @@ export class OutputFolder {
 
   constructor(folder: string) {
     this.#folder = folder;
-    this.#stagingRoot = this.#at(STAGING);
+    this.#stagingRoot = this.#at(STAGING_NAME);
     this.staging = this.#newStaging();
     this.#journal = `${this.#stagingRoot}${sep}journal`;
   }
@@ -84,8 +82,15 @@ export class OutputFolder {
     return intact;
   }
 
+  /** A quick sign, in place of a survey, that the folder has not been deleted or published to since the last build. */
+  seemsIntact(): boolean {
+    const known = this.present.get(MANIFEST_NAME);
+    return !!known && this.#look(MANIFEST_NAME, known)?.[0] === known[0] && !existsSync(this.#stagingRoot);
+  }
+
   /** Adds the files that the manifest and the journal give to Kiln. */
   claim(known: ReadonlyMap<string, Row>): void {
+    this.#folders = new Map();
     const manifest = readIfPresent(this.#at(MANIFEST_NAME));
     const entries = manifest && parseManifest(manifest.toString());
     this.entries = entries ?? { assets: new Map(), generated: new Map() };
@@ -132,9 +137,9 @@ export class OutputFolder {
 
   /** Why an output cannot be put at its path, if something that is not Kiln's lies there. */
   obstacle(path: string, hash: string, adopt: boolean): string | undefined {
-    if (this.present.has(path)) return undefined;
     const parent = this.#folderState(splitPath(path).folder);
     if (parent === 'blocked') return `a file or link lies where the folder of "${path}" belongs; remove it`;
+    if (this.present.has(path)) return undefined;
     const stats = parent === 'folder' ? lstatIfPresent(this.#at(path)) : undefined;
     if (!stats) return undefined;
     if (stats.isDirectory())
@@ -151,8 +156,10 @@ export class OutputFolder {
     const arriving = [...wanted].filter(([path, { hash }]) => this.present.get(path)?.[0] !== hash);
     const leaving = [...this.present.keys()].filter((path) => !wanted.has(path) && path !== MANIFEST_NAME);
     const added = arriving.filter(([path]) => !this.present.has(path));
-    if (added.length > 0) {
-      const intents = [...this.#readJournal(), ...added.map(([path, { hash }]) => [path, hash])];
+    // A file that only a killed publish's journal gives to Kiln must stay Kiln's when its contents change.
+    const unlisted = existsSync(this.#journal) ? arriving : added;
+    if (unlisted.length > 0) {
+      const intents = [...this.#readJournal(), ...unlisted.map(([path, { hash }]) => [path, hash])];
       writeAtomically(this.#journal, intents.map(([path, hash]) => hash + path).join('\0'));
     }
 

@@ -1,10 +1,11 @@
-import { codeOf, type Diagnostic, diagnose, KilnError } from '../base/errors.ts';
+import { type Diagnostic, diagnose, KilnError } from '../base/errors.ts';
 import { compareText, didYouMean, sortedJson } from '../base/text.ts';
 import type { Config } from '../config/config.ts';
+import { unmatchedPatterns } from '../config/unmatched-patterns.ts';
 import type { AnyPlugin, Request } from '../plugin/plugin.ts';
 import type { PluginRegistry } from '../plugin/registry.ts';
 import { type Failure, fromFailure } from '../workers/protocol.ts';
-import { type Basis, type Job, type PlanRecord, SOURCE_CHANGED, type Source } from './job.ts';
+import { type Basis, isFatal, type Job, type PlanRecord, type Source } from './job.ts';
 import { type Recipes, shortHash, type Treatment } from './recipes.ts';
 import type { SourceTable } from './source-table.ts';
 import { findLongStems } from './stems.ts';
@@ -70,7 +71,7 @@ export function projectJobs(
 }
 
 function fail(plan: Plan, key: string, error: unknown): void {
-  if (codeOf(error) === SOURCE_CHANGED) throw error;
+  if (isFatal(error)) throw error;
   plan.failures.set(key, diagnose(error, key));
 }
 
@@ -246,5 +247,6 @@ export async function planBuild(planner: Planner): Promise<Plan> {
     const message = `there is no source "${owner}" for these settings${didYouMean(owner, table.sources.keys(), 5)}`;
     plan.warnings.push({ severity: 'warning', file: path, message });
   });
+  plan.warnings.push(...unmatchedPatterns(planner.config, [...table.sources.keys(), ...groups]));
   return plan;
 }

@@ -4,7 +4,7 @@ import { splitPath } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
 import { resolveSettings } from '../config/settings.ts';
 import type { ReadContext } from '../plugin/plugin.ts';
-import type { Job, Read } from './job.ts';
+import { isFatal, type Job, type Read } from './job.ts';
 import { readSource, type SourceTable } from './source-table.ts';
 
 /** Everything that a job asks and says, in order. */
@@ -12,6 +12,22 @@ export class Recorder {
   readonly reads: Read[] = [];
   readonly warnings = new Set<string>();
   readonly #seen = new Map<string, Read>();
+  #fatal?: unknown;
+
+  /** Runs a call that a plugin makes. If it fails in a way that ends the build, the plugin cannot hide that. */
+  async guard<T>(call: () => T | Promise<T>): Promise<T> {
+    try {
+      return await call();
+    } catch (error) {
+      if (isFatal(error)) this.#fatal ??= error;
+      throw error;
+    }
+  }
+
+  /** Called when the plugins have returned or thrown, before anything that they made is kept. */
+  throwIfFatal(): void {
+    if (this.#fatal) throw this.#fatal;
+  }
 
   /** The answer may be filled in later, so that reads keep the order in which they were asked. */
   record(kind: Read[0], question: string, answer = ''): Read {
@@ -56,7 +72,7 @@ export function createReadContext(job: Job, table: () => SourceTable, recorder: 
       if (!members.has(path)) record('file', path);
       const source = table().sources.get(path);
       if (!source) throw notFound(path, table());
-      return readSource(source);
+      return recorder.guard(() => readSource(source));
     },
     exists: (path) => record('exists', sourcePathFor(job, path))[2] !== '',
     async list(glob) {
@@ -75,6 +91,6 @@ export function createReadContext(job: Job, table: () => SourceTable, recorder: 
       if (!unresolved) throw new KilnError(`list the plugin "${plugin.name}" in "uses" to get its settings`);
       return resolveSettings(plugin, unresolved, request);
     },
-    warn: (message) => void recorder.warnings.add(message),
+    warn: (message) => void recorder.warnings.add(String(message)),
   };
 }

@@ -53,7 +53,7 @@ export class Recipes {
         plugins: names,
         settings: tables,
         settingsHash: shortHash(sortedJson([tables, this.#config.hashNames, this.#config.metaFiles])),
-        codeHash: shortHash(sortedJson([this.#identity, names, origins])),
+        codeHash: shortHash(sortedJson([this.#identity, this.#config.engine, names, origins])),
         costly:
           origins.some(({ builtIn }) => !builtIn) || involved.some((plugin) => plugin.costly?.(settings.of(plugin))),
         builtIn: origins.every(({ builtIn }) => builtIn),

@@ -16,7 +16,7 @@ async function cookVariant(run: Run, bytes: Uint8Array, request: Request | undef
   const { job, bench, emitter } = run;
   const plugins = pluginsOf(job, bench.registry);
   const entry = emitter.startVariant();
-  if (plugins.length === 0) {
+  if (!job.manifest && !plugins.some(({ process }) => process)) {
     emitter.emitSource();
     return entry;
   }
@@ -25,8 +25,12 @@ async function cookVariant(run: Run, bytes: Uint8Array, request: Request | undef
     const asset = assetFor(job, plugin, bytes, request);
     if (!isFirst) asset.stem += `.${sha256(sortedJson(request)).slice(0, 6)}`;
     const [mainBefore] = entry.files;
-    if (job.manifest) await plugin.finalize?.(JSON.parse(job.manifest), context, asset.settings);
-    else await plugin.process?.(asset, context);
+    try {
+      if (job.manifest) await plugin.finalize?.(JSON.parse(job.manifest), context, asset.settings);
+      else await plugin.process?.(asset, context);
+    } finally {
+      run.recorder.throwIfFatal();
+    }
     if (plugin === plugins[0] || entry.files[0] !== mainBefore) entry.type = plugin.type ?? plugin.name;
   }
   entry.dependencies.sort();

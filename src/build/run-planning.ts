@@ -27,6 +27,7 @@ export async function runPlanning(job: Job, bench: Workbench): Promise<{ record:
   } catch (error) {
     failure = toFailure(error);
   }
+  recorder.throwIfFatal();
   return {
     record: { ...declared, basis: job.basis, reads: recorder.reads, warnings: [...recorder.warnings] },
     failure,

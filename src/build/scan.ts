@@ -1,10 +1,11 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { codeOf, type Diagnostic, KilnError, messageOf } from '../base/errors.ts';
 import { isMissing } from '../base/files.ts';
-import { globMatcher } from '../base/glob.ts';
+import { atAnyDepth, globMatcher } from '../base/glob.ts';
 import { isWithin, joinPath, relativePath } from '../base/paths.ts';
 import type { Config } from '../config/config.ts';
+import { marksOutputFolder } from '../plugin/manifest.ts';
 import { currentRow, type Row } from './file-index.ts';
 
 export interface Scan {
@@ -21,15 +22,20 @@ export interface Scan {
 const LITTER =
   /^(\.|~\$|#.*#$|(thumbs|ehthumbs)\.db$|desktop\.ini$|icon\r$|__macosx$|__pycache__$)|(~|\.(sw[a-p](?<!swf|swc)|tmp|temp|bak|orig|blend\d+|crdownload|part)|___jb_(tmp|old)___)$/i;
 
-/** As in `.gitignore`, a pattern with no slash in it matches at any depth. */
-function ignoreMatcher(patterns: string[]) {
-  const anywhere = (pattern: string) => pattern.replace(/^(!?)([^\\/]+)\/?$/, '$1**/$2');
-  return globMatcher(patterns.map(anywhere));
+/** Once `!` can take a file back, folders are entered even if they are ignored, and each file is judged alone. */
+function ignoreMatcher(patterns: string[]): (path: string, isFolder: boolean) => boolean {
+  const ignored = patterns.filter((pattern) => pattern && !pattern.startsWith('!')).map(atAnyDepth);
+  const spared = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => atAnyDepth(pattern.slice(1)));
+  if (spared.length === 0) return globMatcher(ignored);
+  const [isIgnored, isSpared] = [ignored, spared].map((list) =>
+    globMatcher(list.flatMap((pattern) => [pattern, pattern.replace(/[\\/]?$/, '/**')])),
+  );
+  return (path, isFolder) => !isFolder && isIgnored(path) && !isSpared(path);
 }
 
-/** Whether a path is one that a build or package writes, or is part of the project rather than of its assets. */
-function ownPathMatcher({ root, file, outputDir, baseOutputDir, cacheDir }: Config, projectFiles: string[]) {
-  const own = new Set([
+/** Paths that a build or package writes, or that are part of the project rather than of its assets. */
+function ownPaths({ root, file, outputDir, baseOutputDir, cacheDir }: Config, projectFiles: string[]) {
+  return new Set([
     outputDir,
     baseOutputDir,
     cacheDir,
@@ -38,15 +44,17 @@ function ownPathMatcher({ root, file, outputDir, baseOutputDir, cacheDir }: Conf
     join(root, 'node_modules'),
     ...projectFiles,
   ]);
-  const siblings = `${baseOutputDir}-`;
-  return (path: string) => own.has(path) || (path.startsWith(siblings) && !path.includes(sep, siblings.length));
 }
 
 /** Finds every source and its hash. `known` spares reading the files that have not changed. */
 export function scan(config: Config, projectFiles: string[], known: ReadonlyMap<string, Row>): Scan {
   const result: Scan = { rows: new Map(), files: new Map(), errors: [], hasLinks: false };
   const isIgnored = ignoreMatcher(config.ignore);
-  const isOwn = ownPathMatcher(config, projectFiles);
+  const own = ownPaths(config, projectFiles);
+  // The outputs of other profiles and targets, and of earlier configs, may then lie among the sources too.
+  const buildsAmongSources = config.mounts.some(({ folder }) =>
+    [config.root, config.baseOutputDir].some((path) => isWithin(folder, path)),
+  );
   const isMount = (folder: string) => config.mounts.some((mount) => mount.folder === folder);
 
   function addFile(file: string, path: string): void {
@@ -87,11 +95,13 @@ export function scan(config: Config, projectFiles: string[], known: ReadonlyMap<
 
   function walk(folder: string, prefix: string, parents: string[]): void {
     const ancestors = [...parents, folder];
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    if (buildsAmongSources && parents.length > 0 && entries.some(({ name }) => marksOutputFolder(name))) return;
+    for (const entry of entries) {
       const file = folder + sep + entry.name;
       // One spelling of accented names, whichever system saved them.
       const path = joinPath(prefix, entry.name.normalize());
-      if (LITTER.test(entry.name) || isIgnored(path) || isOwn(file)) continue;
+      if (LITTER.test(entry.name) || isIgnored(path, entry.isDirectory()) || own.has(file)) continue;
       try {
         visit(entry, file, path, ancestors);
       } catch (error) {
@@ -109,11 +119,11 @@ export function rescan(previous: Scan, changed: string[], { mounts }: Config): S
   if (previous.hasLinks || previous.errors.length > 0) return undefined;
   const rows = new Map(previous.rows);
   for (const file of changed) {
-    const mount = mounts.findLast(({ folder }) => isWithin(folder, file));
-    if (!mount) return undefined;
+    const [mount, another] = mounts.filter(({ folder }) => isWithin(folder, file));
+    if (!mount || another) return undefined;
     const path = joinPath(mount.prefix, relativePath(mount.folder, file).normalize());
     try {
-      const stats = statSync(file, { throwIfNoEntry: false });
+      const stats = lstatSync(file, { throwIfNoEntry: false });
       if (stats?.isFile() && previous.files.get(path) === file) rows.set(path, currentRow(file, undefined, stats));
       else if (stats ? !LITTER.test(path.slice(path.lastIndexOf('/') + 1)) : wasScanned(previous, path))
         return undefined;

@@ -34,10 +34,12 @@ export class Team {
         'inputs reach the workers through the shared cache, so --queue needs [cache] remote and write = true',
       );
     }
+    // First, since it may throw, and an open client would keep the process alive.
+    const shared = new SharedCache(openRemote(cache.remote, cache, root), cache);
     const client = queue
       ? await (await import('../workers/queue/client.ts')).QueueClient.open(queue, cache.timeout)
       : undefined;
-    return new Team(new SharedCache(openRemote(cache.remote, cache, root), cache), store, force, client);
+    return new Team(shared, store, force, client);
   }
 
   /** One of a job's entries in the shared cache. */

@@ -18,7 +18,7 @@ import { readSource } from './source-table.ts';
 import type { LocatedTool } from './tool-identity.ts';
 
 const LOG_TAIL = 2000;
-/** Inputs are dated far back, so that any other date marks a file that the program wrote. */
+/** Inputs are dated far back, so that any other date marks one that the program wrote over. */
 const INPUT_TIME = new Date('2000-01-01T00:00:00Z');
 
 function execute(program: string, args: string[], cwd: string, { command, timeout }: ToolRun): Promise<void> {
@@ -52,17 +52,19 @@ export async function runTool(tool: ToolRun, located: LocatedTool, scratch: stri
   const folder = mkdtempSync(join(scratch, 'tool-'));
   try {
     const copies = located.copies.map(([path, source]) => [path, readSource(source)] as const);
+    const inputs = new Set<string>();
     for (const [path, bytes] of [...copies, ...Object.entries(tool.inputs)]) {
       if (!isSafePath(path)) throw new KilnError(`"${path}" is not a path inside the program's folder`);
       const file = join(folder, path);
       inFolderOf(file, () => writeFileSync(file, bytes));
       utimesSync(file, INPUT_TIME, INPUT_TIME);
+      inputs.add(file);
     }
     await execute(located.program, located.args, folder, tool);
     const written = readdirSync(folder, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name))
-      .filter((file) => statSync(file).mtimeMs !== INPUT_TIME.getTime());
+      .filter((file) => !inputs.has(file) || statSync(file).mtimeMs !== INPUT_TIME.getTime());
     return new Map(
       written
         .map((file) => relativePath(folder, file))

@@ -105,6 +105,7 @@ async function cookAndPublish(
   const jobs = [...plan.jobs.values()].filter(({ recipe }) => only === undefined || recipe.plugins.includes(only));
   const isLeftAlone = (key: string) =>
     only !== undefined && !(plan.jobs.get(key)?.recipe.plugins.includes(only) ?? plan.failures.has(key));
+  const hasVariants = (key: string) => (plan.jobs.get(key)?.requests.length ?? 0) > 1;
   const cooking: Omit<CookOptions, 'known' | 'onResult'> = {
     plan,
     table,
@@ -113,7 +114,10 @@ async function cookAndPublish(
     staging: output.staging,
     tools: state.tools,
     present: output.present,
-    untouched: new Map(only === undefined ? [] : [...previous.assets].filter(([key]) => isLeftAlone(key))),
+    // An entry does not say which file is which variant, so an asset that has variants is asked for like any other.
+    untouched: new Map(
+      only === undefined ? [] : [...previous.assets].filter(([key]) => isLeftAlone(key) && !hasVariants(key)),
+    ),
     force,
     dryRun,
   };
@@ -144,7 +148,18 @@ async function cookAndPublish(
   const assets = assembly.add(results, previous.assets);
 
   const finalizers = dryRun ? [] : projectJobs('finalize', session);
-  const finalize = new Cook({ ...cooking, untouched: assets, known: records.generated, onResult() {} });
+  // An asset that is not in the manifest by now has failed, and is not cooked again for a hook that asks for it.
+  const published = { ...plan, jobs: new Map(), failures: new Map(plan.failures) };
+  results.forEach((result, key) => {
+    if ('error' in result) published.failures.set(key, result.error);
+  });
+  const finalize = new Cook({
+    ...cooking,
+    plan: published,
+    untouched: assets,
+    known: records.generated,
+    onResult() {},
+  });
   const draft = finalizers.length > 0 ? manifestText({ assets, generated: new Map() }) : '';
   for (const job of finalizers) [job.manifest, job.basis[2]] = [draft, sha256(draft)];
   await finalize.all(finalizers);

@@ -13,7 +13,7 @@ interface Shape {
   options?: unknown[];
 }
 
-const label = (path: KeyPath) => path.filter((key) => typeof key === 'string').join('.');
+export const label = (path: KeyPath) => path.filter((key) => typeof key === 'string').join('.');
 
 export function unknownKey(document: Document, path: KeyPath, known: string[]): Error {
   return errorAt(document, path, `unknown key "${label(path)}"${didYouMean(String(path.at(-1)), known)}`);
@@ -24,11 +24,17 @@ export function expectTable(document: Document, path: KeyPath, value: unknown): 
   return value;
 }
 
-/** Valibot drops keys that it does not know. A misspelt setting must not pass so quietly. */
+const takes = (shape: Shape, kind: RegExp): boolean =>
+  kind.test(shape.type ?? '') || !!shape.options?.some((option) => isTable(option) && takes(option, kind));
+
+/** Valibot drops keys that it does not know, and takes a list for a table. A slip must not pass so quietly. */
 function refuseUnknownKeys(document: Document, path: KeyPath, shape: Shape, value: unknown): void {
   if (shape.wrapped) refuseUnknownKeys(document, path, shape.wrapped, value);
   else if (shape.item && Array.isArray(value)) {
     for (const [index, item] of value.entries()) refuseUnknownKeys(document, [...path, index], shape.item, item);
+  } else if (Array.isArray(value)) {
+    if (takes(shape, /object|record/) && !takes(shape, /array|tuple/))
+      throw errorAt(document, path, `${label(path)}: expected a table, { key = value }, not a list`);
   } else if (isTable(value)) {
     const entries = shape.type === 'object' || shape.type === 'strict_object' ? shape.entries : undefined;
     for (const [key, item] of Object.entries(value)) {

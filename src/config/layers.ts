@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.ts';
-import { globMatcher, type Matcher } from '../base/glob.ts';
+import { atAnyDepth, globMatcher, type Matcher } from '../base/glob.ts';
 import { didYouMean } from '../base/text.ts';
 import { expectTable } from './check.ts';
 import type { Tables } from './config.ts';
@@ -43,7 +43,7 @@ function ruleLayers(document: Document, parent: KeyPath, rules: unknown): Layer[
       tables,
       written: { document, path },
       patterns,
-      match: globMatcher(patterns),
+      match: globMatcher(patterns.map(atAnyDepth)),
     };
   });
 }

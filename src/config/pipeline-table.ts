@@ -4,11 +4,13 @@ export const PRESETS = ['lossless', 'web', 'desktop', 'mobile'] as const;
 
 const path = v.pipe(v.string(), v.nonEmpty('the path is empty'));
 
+const mounts = v.pipe(v.record(v.string(), path), v.minEntries(1, 'the table names no folder'));
+
 export const pipelineTable = v.object({
-  source_dir: v.optional(v.union([path, v.record(v.string(), path)]), 'assets'),
+  source_dir: v.optional(v.union([path, mounts]), 'assets'),
   output_dir: v.optional(path, 'build/assets'),
   cache_dir: v.optional(path, '.kiln'),
-  plugins_dir: v.optional(path),
+  plugins_dir: v.optional(v.union([path, v.literal(false)])),
   plugins: v.optional(v.array(path), []),
   engine: v.optional(v.picklist(['standard', 'forge', 'freebody', 'polyphase'])),
   engine_dir: v.optional(path),

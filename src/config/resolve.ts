@@ -5,14 +5,14 @@ import type { AnyPlugin, SettingsSchema } from '../plugin/plugin.ts';
 import { budgetTable } from './budget-table.ts';
 import { bundleTable } from './bundle-table.ts';
 import { cacheTable } from './cache-table.ts';
-import { checkEntries, unknownKey } from './check.ts';
+import { checkEntries, label, unknownKey } from './check.ts';
 import type { Config } from './config.ts';
 import { type ConfigLayers, type Layer, mergeTable, type Selection } from './layers.ts';
 import { locate, mountsOf } from './locations.ts';
 import { packageTable } from './package-table.ts';
 import { pipelineTable } from './pipeline-table.ts';
 import { ASSET, presetLayer, resolveSettings, SettingsLayers } from './settings.ts';
-import { errorAt } from './toml.ts';
+import { errorAt, isTable } from './toml.ts';
 
 const PROJECT_TABLES = {
   pipeline: pipelineTable,
@@ -52,8 +52,14 @@ function checkLayer(
     const known = [...perAsset.keys(), ...others.keys(), 'rule', 'profile', 'target'];
     const { warnings } = written.document;
     if (entries) checkEntries(written.document, path, entries, table);
-    else if (!warnings || written.path.length > 0) throw unknownKey(written.document, path, known);
-    else warnings.push(`"${name}" is ignored${didYouMean(name, known, 2) || NO_SUCH_PLUGIN}`);
+    else if (warnings && written.path.length === 0)
+      warnings.push(`"${name}" is ignored${didYouMean(name, known, 2) || NO_SUCH_PLUGIN}`);
+    else {
+      const homes = [...perAsset, ...(match ? [] : others)].filter(([, keys]) => Object.hasOwn(keys, name));
+      if (homes.length === 0 || isTable(table)) throw unknownKey(written.document, path, known);
+      const places = homes.map(([home]) => (written.path.length > 0 ? `${home} = { ${name} = … }` : `[${home}]`));
+      throw errorAt(written.document, path, `"${label(path)}" belongs in ${places.join(' or ')}`);
+    }
   }
 }
 

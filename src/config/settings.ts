@@ -96,18 +96,18 @@ export class AssetSettings {
 export class SettingsLayers {
   /** With no rule applied. */
   readonly project: AssetSettings;
-  readonly #rules: Layer[];
+  readonly rules: Layer[];
   readonly #byRules = new Map<string, AssetSettings>();
 
   constructor(plain: Layer[], rules: Layer[]) {
     this.project = new AssetSettings(plain);
-    this.#rules = rules;
+    this.rules = rules;
     this.#byRules.set('', this.project);
   }
 
   /** Plain data that is equal for equal settings. */
   describe(): unknown {
-    return [...this.project.layers, ...this.#rules].map(({ tables, written, patterns }) => [
+    return [...this.project.layers, ...this.rules].map(({ tables, written, patterns }) => [
       tables,
       !!written,
       patterns,
@@ -116,11 +116,10 @@ export class SettingsLayers {
 
   at(path: string): AssetSettings {
     let matched = '';
-    for (let index = 0; index < this.#rules.length; index++)
-      if (this.#rules[index].match?.(path)) matched += `${index},`;
+    for (let index = 0; index < this.rules.length; index++) if (this.rules[index].match?.(path)) matched += `${index},`;
     let settings = this.#byRules.get(matched);
     if (!settings) {
-      settings = new AssetSettings([...this.project.layers, ...this.#rules.filter(({ match }) => match?.(path))]);
+      settings = new AssetSettings([...this.project.layers, ...this.rules.filter(({ match }) => match?.(path))]);
       this.#byRules.set(matched, settings);
     }
     return settings;

@@ -1,4 +1,9 @@
 export const MANIFEST_NAME = 'kiln-manifest.json';
+/** Where outputs wait, inside the output folder, until they are published. */
+export const STAGING_NAME = '.kiln-staging';
+
+/** Whether a folder that holds this name is one that Kiln builds into. */
+export const marksOutputFolder = (name: string): boolean => name === MANIFEST_NAME || name === STAGING_NAME;
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json | undefined };
 export type Meta = { [key: string]: Json | undefined };

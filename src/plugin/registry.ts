@@ -17,6 +17,7 @@ export class PluginRegistry {
   readonly plugins: AnyPlugin[] = [];
   readonly #origins = new Map<string, Origin>();
   readonly #steps = new Map<string, { step: Step<never, unknown>; origin: Origin }>();
+  readonly #stepNames = new Map<object, string>();
   readonly #byExtension = new Map<string, AnyPlugin[]>();
 
   register(plugin: AnyPlugin, origin: Origin): void {
@@ -30,9 +31,13 @@ export class PluginRegistry {
       );
     }
     for (const step of plugin.steps ?? []) {
-      const known = this.#steps.get(step.name);
-      if (known && known.step !== step) throw new KilnError(`two different steps are named "${step.name}"`);
-      if (!known) this.#steps.set(step.name, { step, origin });
+      if (this.#stepNames.has(step)) continue;
+      const known = this.#steps.get(step.name)?.origin;
+      // Each plugin file is bundled with its own copy of a step that it shares with another.
+      const name = known && known.identity !== origin.identity ? `${step.name} of ${origin.identity}` : step.name;
+      if (this.#steps.has(name)) throw new KilnError(`two different steps are named "${step.name}"`);
+      this.#steps.set(name, { step, origin });
+      this.#stepNames.set(step, name);
     }
     this.plugins.push(plugin);
     this.#origins.set(plugin.name, origin);
@@ -58,6 +63,11 @@ export class PluginRegistry {
     const origin = this.#origins.get(name);
     if (!origin) throw new KilnError(`there is no plugin "${name}"`);
     return origin;
+  }
+
+  /** The name under which any thread finds a step. */
+  nameOf(step: { name: string }): string {
+    return this.#stepNames.get(step) ?? step.name;
   }
 
   stepNamed(name: string): { step: Step<never, unknown>; origin: Origin } {

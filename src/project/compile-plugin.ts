@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { extname, join, resolve } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type BuildFailure, build, type Loader, type Plugin } from 'esbuild';
 import { KilnError } from '../base/errors.ts';
@@ -12,7 +12,23 @@ import { currentRow, type Row } from '../build/file-index.ts';
 import { cacheLayout } from '../cache/upkeep.ts';
 import type { CompiledPlugin, PluginPlaces } from './plugin-modules.ts';
 
+const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;
 const PACKAGE_ROOT = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
+
+/** The package.json that a file gets for a package, by the path of any link rather than of its target. */
+function findDescription(name: string, importer: string): string | undefined {
+  const folders = createRequire(importer).resolve.paths(name) ?? [];
+  return folders.map((folder) => join(folder, name, 'package.json')).find(existsSync);
+}
+
+/** A bundled file must still find what lies beside its source. Only CommonJS gets `__dirname`, as in Node. */
+function withOwnPlace(text: string, file: string): string {
+  const place = { url: pathToFileURL(file).href, dirname: dirname(file), filename: file };
+  const literal = (_: string, name: keyof typeof place) => JSON.stringify(place[name]);
+  const placed = text.replace(/\bimport\.meta\.(url|dirname|filename)\b/g, literal);
+  const isCommonJs = !/^\s*(import|export)\s/m.test(text);
+  return isCommonJs ? placed.replace(/(?<![.\w$'"])__(dirname|filename)\b/g, literal) : placed;
+}
 
 /** The files of an installed package, and the descriptions of all that it depends on. */
 function packageInputs(root: string): string[] {
@@ -22,8 +38,7 @@ function packageInputs(root: string): string[] {
   const descriptions = new Set([join(root, 'package.json')].filter(existsSync));
   for (const description of descriptions) {
     for (const name of Object.keys(JSON.parse(readFileSync(description, 'utf8')).dependencies ?? {})) {
-      const folders = createRequire(description).resolve.paths(name) ?? [];
-      const found = folders.map((folder) => join(folder, name, 'package.json')).find(existsSync);
+      const found = findDescription(name, description);
       if (found) descriptions.add(realpathSync(found));
     }
   }
@@ -44,7 +59,11 @@ function resolver(entry: string, inputs: Map<string, Row>): Plugin {
     name: 'kiln-plugin',
     setup(esbuild) {
       esbuild.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
-        if (pluginData || isBuiltin(path) || path === entry) return undefined;
+        if (pluginData || isBuiltin(path)) return undefined;
+        // pnpm and `npm link` change versions by moving a link, and may leave the old files as they were.
+        const description = findDescription(PACKAGE_NAME.exec(path)?.[0] ?? path, join(resolveDir, 'any'));
+        if (description && path !== 'kiln-pipeline') track(description);
+        if (path === entry) return undefined;
         if (path === 'kiln-pipeline') return outside(packageFile('dist/index.js'), kind);
         const found = await esbuild.resolve(path, { kind, resolveDir, pluginData: 'inner' });
         if (!found.path)
@@ -60,7 +79,7 @@ function resolver(entry: string, inputs: Map<string, Row>): Plugin {
         const loader = /^\.[cm]?([jt]sx?)$/.exec(extname(path))?.[1] as Loader | undefined;
         const text = loader && readFileSync(path, 'utf8');
         if (!text) return undefined;
-        return { contents: text.replaceAll('import.meta.url', () => JSON.stringify(pathToFileURL(path).href)), loader };
+        return { contents: withOwnPlace(text, path), loader };
       });
     },
   };

@@ -17,7 +17,8 @@ export interface CompiledPlugin extends PluginModule {
 export interface PluginPlaces {
   root: string;
   cacheDir: string;
-  folder: string;
+  /** Absent when the project has switched it off. */
+  folder?: string;
   /** Whether the user named the folder, so that it must exist. */
   named: boolean;
   packages: string[];
@@ -25,6 +26,7 @@ export interface PluginPlaces {
 }
 
 function pluginFiles({ root, folder, named }: PluginPlaces): string[] {
+  if (folder === undefined) return [];
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     if (named) throw new KilnError(`the plugins folder "${relativePath(root, folder)}" does not exist`);
     return [];
@@ -53,8 +55,9 @@ function stillHolds(compiled: CompiledPlugin): boolean {
 export async function findPluginModules(places: PluginPlaces): Promise<CompiledPlugin[]> {
   const { root, cacheDir } = places;
   const files = pluginFiles(places);
-  return Promise.all(
-    [...places.packages, ...files].map(async (entry) => {
+  const entries = [...places.packages, ...files];
+  const modules = await Promise.all(
+    entries.map(async (entry) => {
       // Compiled plugins hold absolute paths, so they are filed under them. Their identity holds none.
       const note = join(
         cacheLayout(cacheDir).plugins,
@@ -73,4 +76,10 @@ export async function findPluginModules(places: PluginPlaces): Promise<CompiledP
       return compiled;
     }),
   );
+  const imported = (module: CompiledPlugin, file: string) =>
+    modules.some((other) => other !== module && other.inputs.some(([input]) => input === file));
+  return modules.map((module, index) => {
+    if (imported(module, entries[index])) return { ...module, role: 'imported' };
+    return files.includes(entries[index]) && !places.named ? { ...module, role: 'found' } : module;
+  });
 }

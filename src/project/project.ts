@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { packageFile } from '../base/package-file.ts';
+import { isWithin } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
 import { Builder } from '../build/builder.ts';
 import type { BuildOptions, BuildResult } from '../build/result.ts';
@@ -109,13 +110,13 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   const pipeline = resolvePipeline([...defaults, ...layers.plain]);
 
   const identity = kilnIdentity();
-  const pluginsDir = locate(root, pipeline.plugins_dir ?? 'plugins');
+  const pluginsDir = locate(root, pipeline.plugins_dir || 'plugins');
   const cacheDir = locate(root, pipeline.cache_dir);
   const named = pipeline.plugins_dir !== undefined;
   const modules = await findPluginModules({
     root,
     cacheDir,
-    folder: pluginsDir,
+    folder: pipeline.plugins_dir === false ? undefined : pluginsDir,
     named,
     packages: pipeline.plugins,
     identity,
@@ -123,7 +124,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   const spec: RegistrySpec = {
     engine: engine.name,
     identity,
-    modules: modules.map(({ inputs: _, ...module }) => module),
+    modules: modules.map(({ name, file, identity, role }) => ({ name, file, identity, role })),
   };
   const { registry, extensions } = await loadRegistry(spec);
 
@@ -143,9 +144,12 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     exactOutput: options.outputDir !== undefined,
   });
   files.push(...documents.map((document) => locate(cwd, document.file)));
-  for (const { inputs } of modules) for (const [input] of inputs) files.push(input);
+  const code = modules.flatMap(({ inputs }) => inputs.map(([input]) => input));
   const worker = { script: packageFile('dist/worker.js'), data: spec };
-  const projectFiles = modules.length > 0 ? [...files, pluginsDir] : files;
+  // A source that a plugin imports is still an asset.
+  const projectFiles = [...files, ...code.filter((input) => isWithin(pluginsDir, input))];
+  if (projectFiles.length > files.length) projectFiles.push(pluginsDir);
+  files.push(...code);
   const builder = new Builder({ config, registry, identity, projectFiles, worker, jobs, background });
   if (background) await builder.workshop();
 

@@ -1,6 +1,6 @@
 import { KilnError } from '../base/errors.ts';
 import { compactPlainData } from '../cache/plain-data.ts';
-import { type FromRunner, fromFailure, type Hunger, type Perform, settle, type ToRunner } from './protocol.ts';
+import { CLOSED, type FromRunner, fromFailure, type Hunger, type Perform, settle, type ToRunner } from './protocol.ts';
 import { Runner } from './runner.ts';
 import { type Queued, TaskQueue } from './task-queue.ts';
 import { startThread, type Thread } from './thread.ts';
@@ -62,17 +62,23 @@ const BLOCKING_MS = 400;
 /** With more threads than this, feeding them is work enough. */
 const MOST_THREADS_BESIDE_CALLER = 3;
 
+const closedError = () => fromFailure({ message: 'the project was closed', code: CLOSED });
+
 /** Runs tasks on this thread and on worker threads, which start only when there is work for them. */
 export class Pool {
   readonly #options: PoolOptions;
   readonly #queue = new TaskQueue<Pending>();
   readonly #slots = new Set<Slot>();
   readonly #caller?: Slot;
+  /** Tasks that may have brought a thread down, each waiting for one to itself. */
+  readonly #suspects: Pending[] = [];
   #nextTask = 1;
   #nextThread = 1;
   #scheduled = false;
   #busySince = 0;
   #watchdog?: NodeJS.Timeout;
+  #secondLook?: NodeJS.Timeout;
+  #closed = false;
 
   constructor(options: PoolOptions) {
     this.#options = options;
@@ -83,6 +89,7 @@ export class Pool {
   }
 
   run<T, Question = never>(task: Task<Question>): Promise<Finished<T>> {
+    if (this.#closed) return Promise.reject(closedError());
     if (this.#queue.length === 0) this.#busySince = performance.now();
     if (task.guarded) this.#watchdog ??= setInterval(() => this.#watch(), 250).unref();
     return new Promise<Finished<unknown>>((resolve, reject) => {
@@ -103,11 +110,12 @@ export class Pool {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     clearInterval(this.#watchdog);
     const slots = [...this.#slots];
     this.#slots.clear();
-    for (const { held } of slots)
-      for (const task of held.values()) task.reject(new KilnError('the project was closed'));
+    const held = slots.flatMap((slot) => [...slot.held.values()]);
+    for (const task of [...held, ...this.#suspects.splice(0), ...this.#queue.drain()]) task.reject(closedError());
     await Promise.all(slots.map(({ thread }) => thread?.stop()));
   }
 
@@ -153,6 +161,27 @@ export class Pool {
     while (this.#needsThread()) feed(this.#addThread());
     // A thread gets its next tasks early, so that it does not stand idle while this one is cooking.
     for (const slot of this.#working()) if (slot.thread && slot.hunger === 'soon' && queue.length >= size) feed(slot);
+    this.#isolateSuspects();
+    // A light task may turn out slow, as an outside program is, and send no message that would bring us back here.
+    if (queue.length > 0 && performance.now() - this.#busySince <= THREAD_WORTHY_MS) {
+      this.#secondLook ??= setTimeout(() => {
+        this.#secondLook = undefined;
+        this.#schedule();
+      }, THREAD_WORTHY_MS).unref();
+    }
+  }
+
+  /** A suspect that waits for another asset does not count against the limit: that asset may be a suspect too. */
+  #isolateSuspects(): void {
+    if (this.#suspects.length === 0) return;
+    const busy = [...this.#slots].filter(
+      ({ thread, retired, held }) => thread && retired && [...held.values()].some(({ unanswered }) => unanswered === 0),
+    );
+    for (const task of this.#suspects.splice(0, this.#options.size - busy.length)) {
+      const alone = this.#addThread();
+      alone.retired = true;
+      this.#assign(alone, [task]);
+    }
   }
 
   #needsThread(): boolean {
@@ -223,11 +252,7 @@ export class Pool {
     for (const task of this.#drop(slot)) {
       if (slot.retired) task.reject(new KilnError(`the plugin ${cause}`));
       else if (task.id !== active && task.crashes++ < 2) this.#queue.push(task);
-      else {
-        const alone = this.#addThread();
-        alone.retired = true;
-        this.#assign(alone, [task]);
-      }
+      else this.#suspects.push(task);
     }
     this.#schedule();
   }

@@ -26,8 +26,11 @@ export function settle(promise: Promise<unknown>): Promise<Settled> {
   );
 }
 
-/** What a task can ask of the thread that gave it out. While it waits for answers, its slot is free. */
-export type Ask<Question> = (question: Question) => Promise<unknown>;
+/** The `code` of the error that tasks end with when their pool is closed. */
+export const CLOSED = 'KILN_CLOSED';
+
+/** What a task can ask of the thread that gave it out. While it waits, its slot is free, unless it keeps it. */
+export type Ask<Question> = (question: Question, options?: { keepSlot?: boolean }) => Promise<unknown>;
 
 /** Does the work, on whichever thread. `setup` is the same object for all tasks of one build. */
 export type Perform<Setup, Work, Question> = (setup: Setup, work: Work, ask: Ask<Question>) => Promise<unknown>;

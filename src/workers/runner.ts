@@ -1,4 +1,5 @@
 import {
+  type Ask,
   type Assignment,
   clock,
   type FromRunner,
@@ -29,7 +30,7 @@ export class Runner {
   readonly #link: RunnerLink;
   readonly #inbox: Assignment[] = [];
   readonly #started = new Set<Started>();
-  readonly #waiting = new Map<number, { task: Started; resume(settled: Settled): void }>();
+  readonly #waiting = new Map<number, { task: Started; keepSlot: boolean; resume(settled: Settled): void }>();
   #setup: unknown;
   #finished: FromRunner['finished'] = [];
   #questions: FromRunner['questions'] = [];
@@ -37,6 +38,7 @@ export class Runner {
   #received = 0;
   #refillAt = 0;
   #nextQuestion = 0;
+  #keepingSlot = 0;
   #scheduled = false;
   #lastReport = 0;
 
@@ -54,13 +56,21 @@ export class Runner {
       this.#refillAt = tasks.length >> 1;
     }
     for (const { id, settled } of answers ?? []) {
-      const waiting = this.#waiting.get(id);
-      if (!waiting) continue;
-      this.#waiting.delete(id);
-      waiting.task.unanswered--;
-      this.#link.onActive?.(waiting.task.assignment.id);
-      waiting.resume(settled);
+      // A task that may hang resumes in a turn of its own, so that it is known which one did.
+      if (this.#waiting.get(id)?.task.assignment.guarded) setImmediate(() => this.#resume(id, settled));
+      else this.#resume(id, settled);
     }
+    this.#schedule();
+  }
+
+  #resume(question: number, settled: Settled): void {
+    const waiting = this.#waiting.get(question);
+    if (!waiting) return;
+    this.#waiting.delete(question);
+    if (waiting.keepSlot) this.#keepingSlot--;
+    else waiting.task.unanswered--;
+    this.#link.onActive?.(waiting.task.assignment.id);
+    waiting.resume(settled);
     this.#schedule();
   }
 
@@ -77,9 +87,10 @@ export class Runner {
   #advance(): void {
     const running = [...this.#started].filter(({ unanswered }) => unanswered === 0);
     const next = running.length === 0 ? this.#inbox.shift() : undefined;
-    const active = next ?? running[0]?.assignment;
-    this.#report(active ? (this.#inbox.length <= this.#refillAt ? 'soon' : 'no') : 'now', next?.guarded);
-    this.#link.onSelfReliant?.(!!active?.guarded);
+    const active = next ?? (running.find(({ assignment }) => assignment.guarded) ?? running[0])?.assignment;
+    this.#report(active ? (this.#inbox.length <= this.#refillAt ? 'soon' : 'no') : 'now', active?.guarded);
+    this.#link.onSelfReliant?.(!!active?.guarded && this.#keepingSlot === 0);
+    if (active) this.#link.onActive?.(active.id);
     if (next) void this.#start(next);
   }
 
@@ -96,18 +107,18 @@ export class Runner {
 
   async #start(assignment: Assignment): Promise<void> {
     const task = { assignment, unanswered: 0 };
-    const ask = (question: unknown) =>
+    const ask: Ask<unknown> = (question, { keepSlot = false } = {}) =>
       new Promise((resolve, reject) => {
         const id = this.#nextQuestion++;
         const resume = (settled: Settled) =>
           'value' in settled ? resolve(settled.value) : reject(fromFailure(settled.failure));
-        this.#waiting.set(id, { task, resume });
+        this.#waiting.set(id, { task, keepSlot, resume });
         this.#questions.push({ id, task: assignment.id, question });
-        task.unanswered++;
+        if (keepSlot) this.#keepingSlot++;
+        else task.unanswered++;
         this.#schedule();
       });
     this.#started.add(task);
-    this.#link.onActive?.(assignment.id);
     const start = clock();
     const settled = await settle(this.#perform(this.#setup as never, assignment.work as never, ask));
     this.#started.delete(task);

@@ -46,6 +46,14 @@ export class TaskQueue<T extends Queued> {
     this.weight += task.weight;
   }
 
+  /** Empties the queue. */
+  drain(): T[] {
+    this.holdingBack = false;
+    const tasks: T[] = [];
+    while (this.length > 0) tasks.push(...this.take(BATCH_TASKS, true));
+    return tasks;
+  }
+
   /** Up to `limit` tasks of one kind: many if they are light, else one. */
   take(limit: number, guardedToo: boolean): T[] {
     const open = this.holdingBack ? this.#lanes.slice(0, 2) : this.#lanes;

@@ -74,7 +74,9 @@ export class SharedCache {
   async put(key: string, value: () => unknown): Promise<boolean> {
     let stored = false;
     const upload = async (signal: AbortSignal) => {
-      const entry = this.writable ? Buffer.concat(seal(key, await value())) : undefined;
+      // A value that has left the local cache in the meantime must not be shared as "undefined".
+      const found = this.writable ? await value() : undefined;
+      const entry = found === undefined ? undefined : Buffer.concat(seal(key, found));
       if (!entry || entry.length > MAX_ENTRY_BYTES) return undefined;
       await this.#remote.put(key, entry, signal);
       stored = true;

@@ -36,8 +36,8 @@ test('roots ship what they reach and list the rest', async () => {
 });
 
 test('a pattern that matches nothing is an error', async () => {
-  await expect(packBuild(fakeBuild(GAME), scratch(), { roots: ['Hello.txt'] })).rejects.toThrow(
-    'bundle.roots: "Hello.txt" matches no asset (did you mean "hello.txt"?)',
+  await expect(packBuild(fakeBuild(GAME), scratch(), { roots: ['helo.txt'] })).rejects.toThrow(
+    'bundle.roots: "helo.txt" matches no asset (did you mean "hello.txt"?)',
   );
 });
 

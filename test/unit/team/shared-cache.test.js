@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sha256 } from '../../../src/base/hash.ts';
+import { SharedCache } from '../../../src/cache/remote/shared-cache.ts';
 import { seal, unseal } from '../../../src/cache/store.ts';
 import { createProject, listFiles, temporaryFolder } from '../../support/project.js';
 import { snapshot, startKiln } from '../build/fixtures.js';
@@ -132,4 +133,11 @@ test("S3 requests are retried after SlowDown, and signed again by the server's c
 test('--queue without a writable shared cache is refused by name', () => {
   const { status, stderr } = createProject(teamProject('')).kiln('--queue', 'redis://127.0.0.1:1');
   expect([status, stderr]).toEqual([1, expect.stringContaining('[cache] remote and write = true')]);
+});
+
+test('a result that has left the local cache before its upload is not shared', async () => {
+  const put = vi.fn();
+  const shared = new SharedCache({ name: 'test', put }, { write: true, timeout: 5 });
+  expect([await shared.put('gone', () => undefined), await shared.put('here', () => 0)]).toEqual([false, true]);
+  expect(put.mock.calls.map(([key]) => key)).toEqual(['here']);
 });
