@@ -1,12 +1,21 @@
+import { sampleKernel, sampleSpace } from './sample-kernel.ts';
 import { framesOf, type Sound, silentChannels } from './sound.ts';
+
+const BLOCK = 16_384;
 
 /** The average of all channels. */
 export function toMono(sound: Sound): Sound {
   if (sound.channels.length === 1) return sound;
   const mono = new Float32Array(framesOf(sound));
-  const weight = 1 / sound.channels.length;
-  for (const samples of sound.channels) {
-    for (let frame = 0; frame < mono.length; frame++) mono[frame] += samples[frame] * weight;
+  const memory = sampleSpace(2 * BLOCK);
+  const input = memory.subarray(BLOCK);
+  for (let frame = 0; frame < mono.length; frame += BLOCK) {
+    const sum = memory.subarray(0, Math.min(BLOCK, mono.length - frame)).fill(0);
+    for (const samples of sound.channels) {
+      input.set(samples.subarray(frame, frame + BLOCK));
+      sampleKernel().addScaled(sum.byteOffset, input.byteOffset, sum.length, 1 / sound.channels.length);
+    }
+    mono.set(sum, frame);
   }
   return { ...sound, channels: [mono] };
 }

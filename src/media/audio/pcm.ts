@@ -33,6 +33,11 @@ export const readMuLaw: SampleReader = (view, at) => {
   return (code & 0x80 ? -magnitude : magnitude) / 2 ** 15;
 };
 
+/** A function of its own, so that it is optimised once for all sounds. */
+function readChannel(samples: Float32Array, view: DataView, first: number, stride: number, read: SampleReader): void {
+  for (let frame = 0; frame < samples.length; frame++) samples[frame] = read(view, first + frame * stride);
+}
+
 export function deinterleave(
   data: Uint8Array,
   channelCount: number,
@@ -42,10 +47,7 @@ export function deinterleave(
   const view = new DataView(data.buffer, data.byteOffset, data.byteLength);
   const stride = channelCount * width;
   const channels = silentChannels(channelCount, Math.floor(data.length / stride));
-  for (let channel = 0; channel < channelCount; channel++) {
-    const samples = channels[channel];
-    for (let frame = 0; frame < samples.length; frame++) samples[frame] = read(view, frame * stride + channel * width);
-  }
+  for (const [channel, samples] of channels.entries()) readChannel(samples, view, channel * width, stride, read);
   return channels;
 }
 

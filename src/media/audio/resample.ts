@@ -1,6 +1,5 @@
 import { alignUp } from '../../base/bytes.ts';
-import { once } from '../../base/once.ts';
-import { loadKernel, reserveMemory } from '../kernel.ts';
+import { sampleKernel, sampleSpace } from './sample-kernel.ts';
 import { framesOf, type Sound, silentChannels, timingAt } from './sound.ts';
 
 /** Windowed-sinc weights, one row for each position between two input samples. */
@@ -22,19 +21,9 @@ const MAX_BANKS = 16;
 /** Kept small so that the kernel is called often, and so is soon replaced by its optimised form. */
 const BLOCK = 2048;
 
-const kernel = once(() => loadKernel<{ convolve(...values: number[]): void }>('resample'));
 const banks = new Map<string, FilterBank>();
 
 const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
-
-function bessel(x: number): number {
-  let sum = 1;
-  for (let k = 1, term = 1; term > 1e-8 * sum; k++) {
-    term *= (x * x) / (4 * k * k);
-    sum += term;
-  }
-  return sum;
-}
 
 function designBank(from: number, to: number): FilterBank {
   const divisor = greatestDivisor(from, to);
@@ -43,12 +32,10 @@ function designBank(from: number, to: number): FilterBank {
   const taps = alignUp(TAPS * stretch, 8);
   const phases = Math.min(up, Math.ceil(MAX_PHASES / stretch));
   const weights = new Float32Array(phases * taps);
-  const scale = CUTOFF / stretch / bessel(KAISER_BETA);
-  for (let index = 0; index < weights.length; index++) {
-    const distance = (index % taps) - (taps / 2 - 1) - Math.floor(index / taps) / phases;
-    const angle = (Math.PI * distance * CUTOFF) / stretch;
-    const window = bessel(KAISER_BETA * Math.sqrt(1 - ((2 * distance) / taps) ** 2));
-    weights[index] = (angle === 0 ? 1 : Math.sin(angle) / angle) * window * scale;
+  const row = sampleSpace(taps);
+  for (let phase = 0; phase < phases; phase++) {
+    sampleKernel().designFilter(row.byteOffset, taps, phase / phases, CUTOFF / stretch, KAISER_BETA);
+    weights.set(row, phase * taps);
   }
   return { up, down: from / divisor, phases, taps, weights };
 }
@@ -63,7 +50,8 @@ function bankFor(from: number, to: number): FilterBank {
 
 function filter(source: Float32Array, target: Float32Array, { up, down, phases, taps, weights }: FilterBank): void {
   const span = Math.ceil((BLOCK * down) / up) + taps + 1;
-  const memory = new Float32Array(reserveMemory(kernel(), 4 * (weights.length + BLOCK + span)));
+  const { convolve } = sampleKernel();
+  const memory = sampleSpace(weights.length + BLOCK + span);
   const output = memory.subarray(weights.length, weights.length + BLOCK);
   const input = memory.subarray(weights.length + BLOCK, weights.length + BLOCK + span);
   memory.set(weights);
@@ -71,7 +59,17 @@ function filter(source: Float32Array, target: Float32Array, { up, down, phases, 
     const count = Math.min(BLOCK, target.length - frame);
     const first = Math.floor((frame * down) / up) - (taps / 2 - 1);
     input.fill(0).set(source.subarray(Math.max(0, first), first + span), Math.max(0, -first));
-    kernel().convolve(input.byteOffset, output.byteOffset, count, 0, phases, taps, up, down, (frame * down) % up);
+    convolve(
+      input.byteOffset,
+      output.byteOffset,
+      count,
+      memory.byteOffset,
+      phases,
+      taps,
+      up,
+      down,
+      (frame * down) % up,
+    );
     target.set(output.subarray(0, count), frame);
   }
 }
