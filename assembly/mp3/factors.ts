@@ -5,10 +5,10 @@ import { Granule } from './granule';
 /** Where the runs start and end, in long blocks and in short. MPEG-1 gives runs their widths two at a time. */
 const LONG_RUNS: StaticArray<u8> = [0, 6, 11, 16, 21];
 const SHORT_RUNS: StaticArray<u8> = [0, 9, 18, 27, 36];
-const LOW_WIDTHS: StaticArray<u8> = [0, 0, 0, 0, 3, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4];
-const HIGH_WIDTHS: StaticArray<u8> = [0, 1, 2, 3, 0, 1, 2, 3, 1, 2, 3, 1, 2, 3, 2, 3];
+export const LOW_WIDTHS: StaticArray<u8> = [0, 0, 0, 0, 3, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4];
+export const HIGH_WIDTHS: StaticArray<u8> = [0, 1, 2, 3, 0, 1, 2, 3, 1, 2, 3, 1, 2, 3, 2, 3];
 
-function runsOf(granule: Granule): StaticArray<u8> {
+export function runsOf(granule: Granule): StaticArray<u8> {
   return granule.bands.windows === 1 ? LONG_RUNS : SHORT_RUNS;
 }
 

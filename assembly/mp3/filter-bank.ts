@@ -8,13 +8,13 @@ export const SUBBANDS = 32;
 export const SLOT_BYTES = SUBBANDS * 4;
 /** The filter reaches this many samples back from a granule's first. */
 export const HISTORY = 480;
-const TAPS = 512;
+export const TAPS = 512;
 const ALIAS_COEFFICIENTS: StaticArray<f64> = [-0.6, -0.535, -0.33, -0.185, -0.095, -0.041, -0.0142, -0.0037];
 
 const taps = memory.data(TAPS * 4, 16);
 const modulation = memory.data(SUBBANDS * SLOT_BYTES, 16);
 /** For each block type and line, the weights of two granules' slots, with the window multiplied in. */
-const mdct = memory.data(4 * SLOTS * 2 * SLOTS * 4, 16);
+export const mdct = memory.data(4 * SLOTS * 2 * SLOTS * 4, 16);
 const aliasTurns = memory.data(8 * 8);
 
 function windowAt(block: Block, slot: i32): f64 {
@@ -33,11 +33,14 @@ function mdctWeight(block: Block, line: i32, slot: i32): f64 {
   return (window * Math.cos((Math.PI / 24) * (2 * within + 7) * (2 * (line / 3) + 1))) / 3;
 }
 
+/** The prototype, with the sign that its cosine takes on every 64 samples. */
+export function tapAt(age: i32): f32 {
+  const tap = <f32>PROTOTYPE[min(age, TAPS - age)] / <f32>(1 << 21);
+  return age & 64 ? -tap : tap;
+}
+
 function fillTables(): void {
-  for (let age = 0; age < TAPS; age++) {
-    const tap = <f32>PROTOTYPE[min(age, TAPS - age)] / <f32>(1 << 21);
-    store<f32>(taps + (TAPS - 1 - age) * 4, age & 64 ? -tap : tap);
-  }
+  for (let age = 0; age < TAPS; age++) store<f32>(taps + (TAPS - 1 - age) * 4, tapAt(age));
   for (let at = 0; at < SUBBANDS * SUBBANDS; at++) {
     store<f32>(modulation + at * 4, <f32>Math.cos((Math.PI / 64) * (2 * (at & 31) + 1) * (at >> 5)));
   }
@@ -54,7 +57,7 @@ function fillTables(): void {
 fillTables();
 
 /** The weighted sum of `count` rows of 32 floats. */
-function mixRows(target: usize, rows: usize, weights: usize, count: i32): void {
+export function mixRows(target: usize, rows: usize, weights: usize, count: i32): void {
   for (let half: usize = 0; half < 128; half += 64) {
     let first = f32x4.splat(0);
     let second = first;
@@ -71,6 +74,13 @@ function mixRows(target: usize, rows: usize, weights: usize, count: i32): void {
     v128.store(target + half, second, 16);
     v128.store(target + half, third, 32);
     v128.store(target + half, fourth, 48);
+  }
+}
+
+/** Odd subbands are mirrored in frequency, which negating them in odd slots undoes. */
+export function unmirror(slot: usize): void {
+  for (let at: usize = 0; at < 128; at += 16) {
+    v128.store(slot + at, f32x4.mul(v128.load(slot + at), f32x4(1, -1, 1, -1)));
   }
 }
 
@@ -93,21 +103,14 @@ export function splitSlot(target: usize, samples: usize, isOdd: bool): void {
     store<f32>(folded + at, load<f32>(sums + 31 * 4 - at) + oddMirror, 64);
   }
   mixRows(target, modulation, folded, SUBBANDS);
-  // Odd subbands come out mirrored in frequency, which negating their odd slots undoes.
-  for (let at: usize = 0; isOdd && at < 128; at += 16) {
-    v128.store(target + at, f32x4.mul(v128.load(target + at), f32x4(1, -1, 1, -1)));
-  }
+  if (isOdd) unmirror(target);
 }
 
-/** Makes a granule's spectrum from its slots and those of the granule before. */
-export function transform(spectrum: StaticArray<f32>, slots: usize, block: Block, bands: Bands): void {
-  const rows = memory.data(SLOTS * SLOT_BYTES, 16);
-  for (let line = 0; line < SLOTS; line++) {
-    mixRows(rows + line * SLOT_BYTES, slots, mdct + (block * SLOTS + line) * 36 * 4, 36);
-  }
-  for (let index = 0; block !== Block.Short && index < 8; index++) {
+/** Turns the lines on either side of each edge between subbands, to cancel their aliases (1) or bring them back (-1). */
+export function turnAliases(rows: usize, direction: f32): void {
+  for (let index = 0; index < 8; index++) {
     const cos = load<f32>(aliasTurns + index * 8);
-    const sin = load<f32>(aliasTurns + index * 8, 4);
+    const sin = direction * load<f32>(aliasTurns + index * 8, 4);
     const below = rows + (SLOTS - 1 - index) * SLOT_BYTES;
     const above = rows + index * SLOT_BYTES + 4;
     for (let at: usize = 0; at < 31 * 4; at += 4) {
@@ -117,6 +120,15 @@ export function transform(spectrum: StaticArray<f32>, slots: usize, block: Block
       store<f32>(above + at, upper * cos - lower * sin);
     }
   }
+}
+
+/** Makes a granule's spectrum from its slots and those of the granule before. */
+export function transform(spectrum: StaticArray<f32>, slots: usize, block: Block, bands: Bands): void {
+  const rows = memory.data(SLOTS * SLOT_BYTES, 16);
+  for (let line = 0; line < SLOTS; line++) {
+    mixRows(rows + line * SLOT_BYTES, slots, mdct + (block * SLOTS + line) * 36 * 4, 36);
+  }
+  if (block !== Block.Short) turnAliases(rows, 1);
   const places = bands.places;
   const cutoff = bands.cutoff;
   for (let line = 0, column = rows; line < LINES; column += 4) {

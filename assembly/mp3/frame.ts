@@ -10,8 +10,8 @@ import { SAMPLE_RATES } from './standard';
 const MPEG1_BITRATES: StaticArray<i32> = [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
 const MPEG2_BITRATES: StaticArray<i32> = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];
 const VERSION_FIELDS: StaticArray<i32> = [3, 2, 0];
-const JOINT_STEREO = 1;
-const MONO = 3;
+export const JOINT_STEREO = 1;
+export const MONO = 3;
 /** A decoder need hold no more than this of a frame and its reservoir. */
 const DECODER_BUFFER = 1440;
 
@@ -36,6 +36,11 @@ export class Format {
   /** MPEG-2.5 stops at 64 kbit/s. */
   get topBitrateIndex(): i32 {
     return this.rateIndex < 6 ? 14 : 8;
+  }
+
+  /** Private bits, and then in MPEG-1 four flags for each channel that share factors between its granules. */
+  get sharingBits(): i32 {
+    return this.isMpeg1 ? (this.channels === 1 ? 9 : 11) : this.channels;
   }
 
   kilobits(bitrateIndex: i32): i32 {
@@ -95,8 +100,7 @@ export function writeHead(writer: BitWriter, format: Format, frame: Frame): void
   writer.write((frame.bitrateIndex << 4) | ((format.rateIndex % 3) << 2) | ((<i32>frame.isPadded) << 1), 8);
   writer.write(((isMono ? MONO : JOINT_STEREO) << 6) | ((<i32>frame.isMidSide) << 5), 8);
   writer.write(frame.reservoir, format.isMpeg1 ? 9 : 8);
-  // Private bits, and in MPEG-1 the flags that would share factors between granules.
-  writer.write(0, format.isMpeg1 ? (isMono ? 9 : 11) : format.channels);
+  writer.write(0, format.sharingBits);
   for (let index = 0; index < frame.granules.length; index++) {
     writeSideInformation(writer, frame.granules[index], format.isMpeg1);
   }

@@ -52,3 +52,14 @@ export class Granule {
     return this.factorBits + this.valueBits;
   }
 }
+
+/** Turns left and right into mid and side, or those back again. It may work in place. */
+export function rotateStereo(left: Granule, right: Granule, mid: Granule, side: Granule): void {
+  const scale = f32x4.splat(Mathf.SQRT1_2);
+  for (let line = 0; line < LINES; line += 4) {
+    const first = v128.load(addressOf(left.spectrum, line));
+    const second = v128.load(addressOf(right.spectrum, line));
+    v128.store(addressOf(mid.spectrum, line), f32x4.mul(f32x4.add(first, second), scale));
+    v128.store(addressOf(side.spectrum, line), f32x4.mul(f32x4.sub(first, second), scale));
+  }
+}

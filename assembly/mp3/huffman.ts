@@ -7,9 +7,9 @@ import { PAIR_CODES, QUAD_CODES, TABLE_NUMBERS, TABLE_SIDES } from './standard';
 const LANES = 15;
 const ROW = 32;
 /** A value of this or more is coded as this, followed by the rest in plain bits. */
-const ESCAPE = 15;
+export const ESCAPE = 15;
 /** How many plain bits tables 16 to 31 have. */
-const ESCAPE_BITS: StaticArray<u8> = [1, 2, 3, 4, 6, 8, 10, 13, 4, 5, 6, 7, 8, 9, 11, 13];
+export const ESCAPE_BITS: StaticArray<u8> = [1, 2, 3, 4, 6, 8, 10, 13, 4, 5, 6, 7, 8, 9, 11, 13];
 const CHOICE_BITS = 5;
 /** At 24 kHz, some decoders put this band edge at line 330. */
 const DISPUTED_EDGE = 332;
@@ -24,7 +24,7 @@ const largestIn = changetype<StaticArray<i32>>(memory.data(MAX_BANDS * 4));
 const firstCodes = changetype<StaticArray<i32>>(memory.data(32 * 4));
 const sides = changetype<StaticArray<i32>>(memory.data(32 * 4));
 
-function lengthOf(code: i32): i32 {
+export function lengthOf(code: i32): i32 {
   return 31 - clz(code);
 }
 

@@ -1,6 +1,6 @@
 // How much noise each band can hide. Levels are log2 of energy, so a unit is 3 dB.
-import { Bands, Block, LINES, MAX_BANDS } from './bands';
-import { addressOf, Granule } from './granule';
+import { Bands, Block, MAX_BANDS } from './bands';
+import { addressOf, Granule, rotateStereo } from './granule';
 
 const TINY: f32 = 1e-30;
 /** Noise of one power gives a short block's lines three times the energy of a long block's. */
@@ -135,13 +135,7 @@ export function demandOf(granule: Granule, level: f32): f32 {
 
 /** Makes two channels' sum and difference. Noise in either is heard on both sides, so both get the lesser allowance. */
 export function toMidSide(left: Granule, right: Granule, mid: Granule, side: Granule): void {
-  const scale = f32x4.splat(Mathf.SQRT1_2);
-  for (let line = 0; line < LINES; line += 4) {
-    const first = v128.load(addressOf(left.spectrum, line));
-    const second = v128.load(addressOf(right.spectrum, line));
-    v128.store(addressOf(mid.spectrum, line), f32x4.mul(f32x4.add(first, second), scale));
-    v128.store(addressOf(side.spectrum, line), f32x4.mul(f32x4.sub(first, second), scale));
-  }
+  rotateStereo(left, right, mid, side);
   mid.block = side.block = left.block;
   mid.bands = side.bands = left.bands;
   measure(mid);

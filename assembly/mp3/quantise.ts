@@ -106,6 +106,16 @@ function chooseGains(granule: Granule, isMpeg1: bool): void {
     gains[window] = windows === 1 ? 0 : min(7, (granule.gain - gains[window]) >> 3);
 }
 
+/** A band's gain before its factor is taken off. */
+export function gainOfBand(granule: Granule, band: i32): i32 {
+  const emphasis = granule.isEmphasised ? <i32>EMPHASIS[band] * (granule.isCoarse ? 4 : 2) : 0;
+  return granule.gain - 8 * granule.windowGains[band % granule.bands.windows] - emphasis;
+}
+
+export function stepAt(gain: i32): f32 {
+  return Mathf.exp((Mathf.LN2 * (<f32>gain - UNIT_GAIN)) / 4);
+}
+
 /** Quantises with noise `level` above the granule's allowances. */
 export function quantise(granule: Granule, level: f32, isMpeg1: bool): void {
   chooseWanted(granule, level);
@@ -115,8 +125,7 @@ export function quantise(granule: Granule, level: f32, isMpeg1: bool): void {
   const rounding = f32x4.splat(ROUNDING);
   const threshold = f32x4.splat(DEAD_ZONE);
   for (let band = 0; band < bands.count; band++) {
-    let gain = granule.gain - 8 * granule.windowGains[band % bands.windows];
-    if (granule.isEmphasised) gain -= (<i32>EMPHASIS[band]) << shift;
+    const gain = gainOfBand(granule, band);
     const nearest = (gain - wanted[band] + shift - 1) >> shift;
     const factor = max(0, min(min(nearest, (gain - finest[band]) >> shift), factorLimit(granule, band)));
     granule.factors[band] = factor;

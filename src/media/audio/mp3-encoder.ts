@@ -1,26 +1,11 @@
-// Drives the kernel in assembly/mp3.ts.
 import { ByteWriter } from '../../base/bytes.ts';
-import { once } from '../../base/once.ts';
-import { loadKernel } from '../kernel.ts';
+import { GRANULE, mp3Kernel } from './mp3-kernel.ts';
 import { framesOf, type Sound } from './sound.ts';
 
-interface Encoder {
-  input: WebAssembly.Global;
-  head: WebAssembly.Global;
-  body: WebAssembly.Global;
-  open(sampleRate: number, channelCount: number, kilobits: number, level: number, cutoffHertz: number): number;
-  prime(): void;
-  encodeFrame(): number;
-  frameSize(): number;
-}
-
-const GRANULE = 576;
 /** Silence put before the sound. With the filter bank's own, it makes the delay of one granule that players expect. */
 const LEAD_IN = 48;
 export const ENCODER_DELAY = GRANULE;
 const MAX_CUTOFF = 20_000;
-
-const encoder = once(() => loadKernel<Encoder>('mp3'));
 
 /** The noise level, fitted so that each quality gives files about as large as LAME's `-V` of 10 − quality does. */
 function levelFor(quality: number): number {
@@ -46,12 +31,12 @@ function pourBodies(frames: Uint8Array[], headSize: number, bodies: Uint8Array):
 
 /** The sound's MPEG frames, at a constant `bitrate` in kbit/s if there is one, or else at a constant quality. */
 export function encodeFrames(sound: Sound, quality: number, bitrate?: number): Uint8Array {
-  const { open, prime, encodeFrame, frameSize, memory, ...addresses } = encoder();
+  const { openEncoder, prime, encodeFrame, frameSize, memory, ...addresses } = mp3Kernel();
   const { channels, sampleRate } = sound;
   const cutoff = cutoffFor(channels.length, quality, bitrate);
   const level = levelFor(bitrate === undefined ? quality : 5);
-  const headSize = open(sampleRate, channels.length, bitrate ?? 0, level, cutoff);
-  const input = new Float32Array(memory.buffer, addresses.input.value, 4 * GRANULE);
+  const headSize = openEncoder(sampleRate, channels.length, bitrate ?? 0, level, cutoff);
+  const input = new Float32Array(memory.buffer, addresses.samples.value, 4 * GRANULE);
   const head = new Uint8Array(memory.buffer, addresses.head.value, headSize);
   const body = new Uint8Array(memory.buffer, addresses.body.value);
   const feed = (start: number, count: number) => {

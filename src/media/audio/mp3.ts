@@ -1,5 +1,6 @@
 import { ByteReader, ByteWriter } from '../../base/bytes.ts';
 import { KilnError } from '../../base/errors.ts';
+import { decodeInKernel, decodeInMpg123 } from './mp3-decoder.ts';
 import { ENCODER_DELAY, encodeFrames } from './mp3-encoder.ts';
 import { frameAt, type Mp3Frame, readFrames } from './mp3-frames.ts';
 import { framesOf, hasTag, type Sound, type SoundFile, UnsupportedSound } from './sound.ts';
@@ -44,13 +45,8 @@ export function openMp3(bytes: Uint8Array): SoundFile | undefined {
   const frames = stored.length * duration - start - Math.max(0, (trim?.padding ?? 0) - DECODER_DELAY);
 
   async function decode(): Promise<Float32Array[]> {
-    const { MPEGDecoder } = await import('mpg123-decoder');
-    const decoder = new MPEGDecoder({ enableGapless: false });
-    await decoder.ready;
-    const stream = Buffer.concat(stored.map(({ offset, size }) => bytes.subarray(offset, offset + size)));
-    const { channelData, errors } = decoder.decode(stream);
-    if (errors.length > 0) throw new KilnError(`the MP3 is damaged: ${errors[0].message}`);
-    return channelData.slice(0, channelCount).map((samples) => samples.subarray(start));
+    const channels = decodeInKernel(bytes, stored, channelCount) ?? (await decodeInMpg123(bytes, stored, channelCount));
+    return channels.map((samples) => samples.subarray(start));
   }
   return { format: 'mp3', sampleRate, channelCount, frames, decode };
 }

@@ -65,6 +65,8 @@ test('each encoding decodes to the samples that FFmpeg finds', async () => {
     ['a.opus', 1e-3, '-af', 'volume=0.5'],
     ['vbr.mp3', 1e-4, '-q:a', '5'],
     ['low.mp3', 1e-4, '-ar', '11025', '-ac', '1'],
+    ['high.mp3', 1e-4, '-b:a', '320k', '-joint_stereo', '0'],
+    ['layer2.mp3', 1e-3, '-f', 'mp2'],
     ['bare.mp3', 1e-4, '-write_xing', '0'],
   ];
   const folder = temporaryFolder();

@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { decodeSound } from '../../../src/media/audio/decode.ts';
 import { joinSounds, toMono } from '../../../src/media/audio/mix.ts';
 import { encodeMp3 } from '../../../src/media/audio/mp3.ts';
+import { decodeInKernel, decodeInMpg123 } from '../../../src/media/audio/mp3-decoder.ts';
+import { readFrames } from '../../../src/media/audio/mp3-frames.ts';
 import { resample } from '../../../src/media/audio/resample.ts';
 import { encodeWav } from '../../../src/media/audio/wav.ts';
 import { temporaryFolder } from '../../support/project.js';
@@ -13,6 +15,9 @@ import { shared } from '../../support/system.js';
 
 const RATES = [8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000];
 const STRICT = ['-xerror', '-err_detect', 'bitstream+buffer+explode'];
+const DELAY = 576 + 529;
+
+const largestError = (a, b) => a.reduce((most, sample, at) => Math.max(most, Math.abs(sample - b[at])), 0);
 
 function interleave({ channels }) {
   const count = channels.length;
@@ -36,7 +41,7 @@ function ordeal(sampleRate, channelCount, random) {
   return { sampleRate, channels: Array.from({ length: channelCount }, channel) };
 }
 
-test('at every rate and at the ends of each scale, FFmpeg and mpg123 find the same samples, and the right ones', async () => {
+test('at every rate and at the ends of each scale, FFmpeg, mpg123 and the kernel find the same samples, and the right ones', async () => {
   const folder = temporaryFolder();
   const random = seeded(1);
   const settings = [[0], [10], [0, 8], [0, 64], [0, 320]];
@@ -58,10 +63,13 @@ test('at every rate and at the ends of each scale, FFmpeg and mpg123 find the sa
   for (const [index, { path, sound, isGenerous }] of cases.entries()) {
     const original = interleave(sound);
     expect(decoded[index].length, path).toBe(original.length);
-    // The two decoders disagree on the edge of one band at 24 kHz.
-    const agreement = segmentalSnr([[decoded[index], interleave(await decodeSound(readFileSync(path)))]]);
-    if (decoded[index].some((sample) => Math.abs(sample) > 0.01))
-      expect(agreement, path).toBeGreaterThan(sound.sampleRate === 24_000 ? 50 : 59);
+    const bytes = readFileSync(path);
+    const stream = [bytes, readFrames(bytes).slice(1), sound.channels.length];
+    const byMpg123 = interleave({ channels: await decodeInMpg123(...stream) });
+    expect(largestError(byMpg123, interleave({ channels: decodeInKernel(...stream) })), path).toBeLessThan(1e-4);
+    const error = largestError(decoded[index], byMpg123.subarray(DELAY * sound.channels.length));
+    // FFmpeg puts the edge of one band two lines lower at 24 kHz.
+    expect(error, path).toBeLessThan(sound.sampleRate === 24_000 ? 0.1 : 1e-4);
     if (isGenerous) expect(segmentalSnr([[original, decoded[index]]]), path).toBeGreaterThan(15);
   }
 });

@@ -3,6 +3,8 @@ import { KilnError } from '../../../src/base/errors.ts';
 import { decodeSound, probeSound } from '../../../src/media/audio/decode.ts';
 import { encodeSound } from '../../../src/media/audio/encode.ts';
 import { normaliseLoudness } from '../../../src/media/audio/loudness.ts';
+import { decodeInKernel } from '../../../src/media/audio/mp3-decoder.ts';
+import { readFrames } from '../../../src/media/audio/mp3-frames.ts';
 import { readPages, writePages } from '../../../src/media/audio/ogg.ts';
 import { resample } from '../../../src/media/audio/resample.ts';
 import { mutate, seeded } from '../../support/random.js';
@@ -139,4 +141,23 @@ test('the noise of an MP3 does not arrive long before an attack', async () => {
     // Ten milliseconds before. A long block would spread it over twenty-five.
     expect(peakOf(channels[0].subarray(0, onset - 441)), `at ${onset}`).toBeLessThan(0.002);
   }
+});
+
+test('the MP3 kernel decodes damaged frames or declines them, whatever it decoded before', async () => {
+  const random = seeded(6);
+  const outcomes = { decoded: 0, declined: 0 };
+  for (const sampleRate of [48_000, 22_050]) {
+    const file = await encode({ ...STEREO, sampleRate }, 'mp3');
+    const frames = readFrames(file).slice(1);
+    for (let round = 0; round < 200; round++) {
+      const damaged = Uint8Array.from(file);
+      damaged[random.pick(frames).offset + 4 + random.below(60)] = random.below(256);
+      const decode = () => decodeInKernel(damaged, frames, 2)?.map(({ buffer }) => Buffer.from(buffer));
+      const first = decode();
+      decodeInKernel(file, frames, 2);
+      if (first) expect(Buffer.concat(first).equals(Buffer.concat(decode()))).toBe(true);
+      outcomes[first ? 'decoded' : 'declined']++;
+    }
+  }
+  expect(Math.min(outcomes.decoded, outcomes.declined)).toBeGreaterThan(40);
 });
