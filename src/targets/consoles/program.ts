@@ -6,7 +6,7 @@ import { compileNative, findBuilder } from '../native/compile.ts';
 import { embeddingOf, generatedFolder, generatedSources } from '../native/generated.ts';
 import { placeFiles } from '../place.ts';
 import { configuredPath } from '../project-files.ts';
-import type { Content, Files, Setup, Tool } from '../target.ts';
+import type { Content, Files, PackageContext, Setup, Tool } from '../target.ts';
 import { type Console, devkitEnvironment, devkitTools } from './devkit.ts';
 
 /** The program to ship without compiling: an entry that is one already, or else `[package] prebuilt`. */
@@ -27,7 +27,7 @@ export function buildTools(setup: Setup, console: Console): Tool[] {
   return [findBuilder(setup), ...devkitTools(console, entryFile(setup))];
 }
 
-export function stageSources(setup: Setup, pack?: Content, scripts: Files = new Map()): Promise<void> {
+export function stageSources(setup: PackageContext, pack?: Content, scripts: Files = new Map()): Promise<void> {
   return placeFiles(generatedFolder(setup), generatedSources(setup, pack, scripts, embeddingOf(setup)));
 }
 

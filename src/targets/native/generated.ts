@@ -1,11 +1,13 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { packageFile } from '../../base/package-file.ts';
 import { c, fillTemplate } from '../../base/template.ts';
 import { PACK_NAME } from '../assets.ts';
 import { filesBelow, merge } from '../files.ts';
 import { configuredPath } from '../project-files.ts';
-import type { Content, Files, Setup } from '../target.ts';
+import type { Content, Files, PackageContext, Setup } from '../target.ts';
 import { type Embedding, embed } from './embed.ts';
+
+const NAMES = 'kiln-names.h';
 
 export function generatedFolder({ config }: Setup): string {
   return resolve(config.root, config.package.generated_dir);
@@ -26,7 +28,12 @@ export function embeddingOf({ config }: Setup, usesMicrosoftByDefault = false): 
 }
 
 /** The sources through which a C or C++ game reaches its assets and scripts. They compile the same with nothing embedded. */
-export function generatedSources(setup: Setup, pack: Content | undefined, scripts: Files, method: Embedding): Files {
+export function generatedSources(
+  setup: PackageContext,
+  pack: Content | undefined,
+  scripts: Files,
+  method: Embedding,
+): Files {
   const assets = embed('EmbeddedAssets.c', 'kiln_assets_data', pack ? [pack] : [], method);
   const code = embed('EmbeddedScripts.c', 'kiln_scripts_data', [...scripts.values()], method);
   const rows = [...scripts.keys()].map((path, index) => {
@@ -51,5 +58,8 @@ export function generatedSources(setup: Setup, pack: Content | undefined, script
       COUNT: rows.length,
     }),
   };
-  return merge(new Map(Object.entries(sources)), assets.files, code.files);
+  // These are the names of this target's assets, which the plain output folder's may not be.
+  const { outputs, outputDir } = setup.build;
+  const names: Files = new Map(outputs.has(NAMES) ? [[NAMES, { file: join(outputDir, NAMES) }]] : []);
+  return merge(new Map(Object.entries(sources)), names, assets.files, code.files);
 }

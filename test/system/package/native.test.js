@@ -55,6 +55,15 @@ test.each([
   expect(game.exists('x')).toBe(false);
 });
 
+test("the target's own asset names are among the generated sources", () => {
+  const game = makeGame();
+  game.write({
+    'kiln.toml': `${game.read('kiln.toml')}\n[names]\nc = true\n`,
+    'word.h': '#include "kiln-names.h"\n#define WORD ASSET_DATA_BIN\n',
+  });
+  expect(run(game.package('linux'))).toBe('Game data.bin 65537');
+});
+
 test('generated sources have the same bytes in another folder', () => {
   const [first, second] = [makeGame(), makeGame()];
   for (const game of [first, second]) game.package('linux', '--embedded', '--no-compile');
