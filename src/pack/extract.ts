@@ -10,9 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { blame } from '../base/blame.ts';
 import { codeOf, KilnError } from '../base/errors.ts';
 import { hashFile, inFolderOf } from '../base/files.ts';
-import { blame } from './blame.ts';
 import type { PackEntry } from './format.ts';
 import { type Pack, withPack } from './read.ts';
 

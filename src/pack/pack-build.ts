@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { blame } from '../base/blame.ts';
 import { KilnError } from '../base/errors.ts';
 import { splitPath } from '../base/paths.ts';
 import { manifestText } from '../build/manifest-text.ts';
 import type { BuildResult } from '../build/result.ts';
 import { MANIFEST_NAME, type Manifest } from '../plugin/manifest.ts';
 import { assignOwners, groupMembers, MAIN, patternMatcher, selectShipped, subset } from '../plugin/selection.ts';
-import { blame } from './blame.ts';
 import { InputFile, type OutputFile } from './file.ts';
 import { forgepak, SIDECAR } from './forgepak.ts';
 import type { PackInput } from './format.ts';

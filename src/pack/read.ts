@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
+import { blame } from '../base/blame.ts';
 import { KilnError, messageOf } from '../base/errors.ts';
-import { blame } from './blame.ts';
 import { decode } from './compression.ts';
 import { checkPaths } from './entry-paths.ts';
 import { InputFile, sliceOf } from './file.ts';

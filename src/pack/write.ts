@@ -1,6 +1,6 @@
+import { blame } from '../base/blame.ts';
 import { UsageError } from '../base/errors.ts';
 import { compareText } from '../base/text.ts';
-import { blame } from './blame.ts';
 import { checkPaths } from './entry-paths.ts';
 import { OutputFile } from './file.ts';
 import type { PackInput, WriteOptions } from './format.ts';

@@ -1,3 +1,4 @@
+import { markup } from '../../base/template.ts';
 import { type Descriptor, type Reference, replaceSpans, type Span } from './descriptor.ts';
 
 type Attributes = Map<string, Span & { value: string }>;
@@ -29,9 +30,6 @@ const decodeEntities = (value: string) =>
   value.replace(/&(?:(amp|lt|gt|quot|apos)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g, (_, name, code) =>
     name ? ENTITIES[name] : String.fromCodePoint(Number(`0${code}`)),
   );
-
-const encodeEntities = (value: string) =>
-  value.replace(/[&<>"']/g, (found) => `&${Object.keys(ENTITIES).find((name) => ENTITIES[name] === found)};`);
 
 function readAttributes(text: string, from: number): Attributes {
   const attributes: Attributes = new Map();
@@ -66,6 +64,6 @@ export function readXmlDescriptor(text: string, format: Descriptor['format']): D
     format,
     references,
     pixels: text.includes('<distanceField') ? 'data' : undefined,
-    rewrite: (targets) => replaceSpans(text, references, targets, encodeEntities),
+    rewrite: (targets) => replaceSpans(text, references, targets, markup),
   };
 }

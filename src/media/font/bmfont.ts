@@ -1,5 +1,7 @@
 // AngelCode's BMFont descriptor, with the `distanceField` record that PixiJS and others read. It holds only integers.
+
 import { KilnError } from '../../base/errors.ts';
+import { markup } from '../../base/template.ts';
 import type { BakedFont } from './bake.ts';
 
 type Fields = Record<string, string | number | undefined>;
@@ -72,10 +74,7 @@ function writeText({ head, pages, chars, kernings, field }: Records): string[] {
   ];
 }
 
-const xmlValue = (value: string | number) =>
-  `"${String(value)
-    .replace(/\p{Control}/gu, ' ')
-    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)}"`;
+const xmlValue = (value: string | number) => `"${markup(String(value).replace(/\p{Control}/gu, ' '))}"`;
 
 function writeXml({ head, pages, chars, kernings, field }: Records): string[] {
   const element = (tag: string) => (fields: Fields) => `<${tag}${formatFields(fields, xmlValue)}/>`;

@@ -12,7 +12,7 @@ const STORED_BYTES = 340;
 /** How far the kernel reads and writes past the end of its data. */
 const SLACK_BYTES = 16;
 
-export function adler32(bytes: Uint8Array, previous = 1): number {
+function adler32(bytes: Uint8Array, previous = 1): number {
   let low = previous & 0xffff;
   let high = previous >>> 16;
   for (let at = 0; at < bytes.length; ) {

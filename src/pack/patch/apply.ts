@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { blame } from '../../base/blame.ts';
 import { KilnError, UsageError } from '../../base/errors.ts';
 import { loadZstd } from '../../base/zstd.ts';
-import { blame } from '../blame.ts';
 import { blocksOf, InputFile, isSameFile, OutputFile, sliceOf } from '../file.ts';
 import { hashContent } from '../store.ts';
 import { decodeSpan, encodeSpan } from './coding.ts';

@@ -1,7 +1,7 @@
+import { blame } from '../../base/blame.ts';
 import { UsageError } from '../../base/errors.ts';
 import { sha256 } from '../../base/hash.ts';
 import { loadZstd } from '../../base/zstd.ts';
-import { blame } from '../blame.ts';
 import { type InputFile, isSameFile, OutputFile, sliceOf } from '../file.ts';
 import type { PackEntry } from '../format.ts';
 import { BLOCK_SIZE } from '../kpak-layout.ts';

@@ -1,4 +1,5 @@
-import { KilnError, messageOf } from '../../base/errors.ts';
+import { blame } from '../../base/blame.ts';
+import { KilnError } from '../../base/errors.ts';
 import { splitPath } from '../../base/paths.ts';
 import { type Image8, type Size, toImage8 } from '../../media/image/image.ts';
 import { probeImage } from '../../media/image/probe.ts';
@@ -21,8 +22,8 @@ const MAX_PIXELS = 2 ** 28;
 const sizeText = ({ width, height }: Size) => `${width}×${height}`;
 
 /** An error in one layer is that file's. */
-function blame<T>(file: string, work: Promise<T>): Promise<T> {
-  return work.catch((cause) => Promise.reject(new KilnError(messageOf(cause), { file, cause })));
+function inLayer<T>(file: string, work: Promise<T>): Promise<T> {
+  return work.catch((cause) => Promise.reject(blame(file, cause)));
 }
 
 /** Reads a layer's header, and refuses what would be lost without a word. */
@@ -70,18 +71,18 @@ export async function cookLayers(asset: Asset<unknown>, shape: LayeredShape, con
   const requested = context.settings(texture);
   const settings = requested.lossless ? { ...requested, compression: 'none' as const } : requested;
   const hint = roleHint(asset.name);
-  const conversions = await Promise.all(paths.map((path) => blame(path, openLayer(path, hint, settings, context))));
+  const conversions = await Promise.all(paths.map((path) => inLayer(path, openLayer(path, hint, settings, context))));
   checkSizes(paths, conversions, shape);
 
   // One texture has one role, so the first layer settles it for all.
-  const first = await blame(paths[0], loadPixels(conversions[0]));
+  const first = await inLayer(paths[0], loadPixels(conversions[0]));
   const { role } = first;
   const compressed = compressionsOf(settings).length > 0;
   const final = { ...(compressed ? settingsForPixels(settings, first) : settings), role };
   const layers: Image8[][] = [];
   for (const [index, path] of paths.entries()) {
     const conversion = { ...conversions[index], settings: final };
-    const pixels = index === 0 ? first : await blame(path, loadPixels(conversion));
+    const pixels = index === 0 ? first : await inLayer(path, loadPixels(conversion));
     layers.push((await makeLevels(conversion, pixels, conversion.variants[0])).map(toImage8));
   }
 

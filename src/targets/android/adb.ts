@@ -3,7 +3,7 @@ import type { LaunchContext, Setup, Tool } from '../target.ts';
 import { findProgram, pathOf } from '../toolchain/find.ts';
 import { runTool } from '../toolchain/run.ts';
 
-export function findAdb(setup: Setup): Tool {
+function findAdb(setup: Setup): Tool {
   const sdk = process.env.ANDROID_HOME;
   const install = "install Android's platform tools (Debian: apt install adb)";
   return findProgram(setup, 'adb', install, sdk ? [join(sdk, 'platform-tools')] : []);

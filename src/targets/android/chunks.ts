@@ -6,7 +6,7 @@ const STRING_POOL = 0x0001;
 const STRING_POOL_HEADER_SIZE = 28;
 const VALUE_SIZE = 8;
 
-export const VALUE_TYPES = { reference: 0x01, string: 0x03, integer: 0x10, flags: 0x11, boolean: 0x12 };
+const VALUE_TYPES = { reference: 0x01, string: 0x03, integer: 0x10, flags: 0x11, boolean: 0x12 };
 
 /** Type, header size and whole size; the rest of the header; the body. */
 export function chunk(type: number, header: ByteWriter, ...body: Uint8Array[]): Uint8Array {

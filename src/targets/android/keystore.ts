@@ -64,7 +64,7 @@ function readPkcs12(bytes: Buffer, password: string): Map<string, () => SigningK
 }
 
 /** Opens a PKCS #12 or JKS keystore. `alias` may be left out if it holds one key. */
-export function readKeystore(bytes: Buffer, alias: string | undefined, password: string, keyPassword = password) {
+function readKeystore(bytes: Buffer, alias: string | undefined, password: string, keyPassword = password) {
   const keys = [...(isJks(bytes) ? readJks(bytes, password, keyPassword) : readPkcs12(bytes, password))];
   const matching = keys.filter(([name]) => alias === undefined || name.toLowerCase() === alias.toLowerCase());
   if (matching.length !== 1) {

@@ -17,7 +17,7 @@ import { choosesCompiler, desktopToolchain, findStrip } from './compilers.ts';
 import { embeddingOf, generatedFolder, generatedSources, scriptFiles } from './generated.ts';
 
 /** The executable to ship without compiling, if one is configured and can be used. */
-export function prebuiltExecutable(setup: Setup): string | undefined {
+function prebuiltExecutable(setup: Setup): string | undefined {
   const { prebuilt } = setup.config.package;
   return prebuilt && !setup.headless && !setup.embedded ? configuredPath(setup, 'prebuilt', prebuilt) : undefined;
 }

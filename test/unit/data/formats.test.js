@@ -76,7 +76,7 @@ test.each(Object.entries(DESCRIPTORS))('%s: the references change, and nothing e
 test('names are escaped as their format needs', () => {
   const xml = findDescriptor(Buffer.from(DESCRIPTORS.Starling('a&amp;&#233;&#x41;.png')));
   expect(xml.references[0].target).toBe('a&éA.png');
-  expect(xml.rewrite(['$&"<.png'])).toBe(DESCRIPTORS.Starling('$&amp;&quot;&lt;.png'));
+  expect(xml.rewrite(['$&"<.png'])).toBe(DESCRIPTORS.Starling('$&#38;&#34;&#60;.png'));
   const json = findDescriptor(Buffer.from(DESCRIPTORS.TexturePacker('..\\/a.png')));
   expect(json.references[0].target).toBe('../a.png');
   expect(JSON.parse(json.rewrite(['"a".png'])).meta.image).toBe('"a".png');
