@@ -1,6 +1,6 @@
 import { ByteReader, ByteWriter } from '../base/bytes.ts';
 import { KilnError } from '../base/errors.ts';
-import { decodeText } from '../base/text.ts';
+import { decodePath } from './entry-paths.ts';
 import type { PackEntry, PackFormat } from './format.ts';
 import { CONTAINER_HEADER_SIZE, fnv1a32, unwrapContent, wrapContent } from './static-content.ts';
 import { withContent } from './store.ts';
@@ -75,7 +75,7 @@ export const contentPak: PackFormat = {
       if (size < 0 || keySize > MAX_KEY_SIZE || hash < previous || hash !== fnv1a64(key)) {
         throw new KilnError('the index is damaged');
       }
-      entries.push({ path: decodeText(key), offset, storedSize, size, compression: 'none', dependencies: [] });
+      entries.push({ path: decodePath(key), offset, storedSize, size, compression: 'none', dependencies: [] });
       previous = hash;
     }
     return { version, entries: entries.sort((a, b) => a.offset - b.offset) };

@@ -1,7 +1,17 @@
 import { KilnError } from '../base/errors.ts';
 import { isSafePath } from '../base/paths.ts';
+import { decodeText } from '../base/text.ts';
 
 const MAX_PATH_BYTES = 4096;
+
+/** A path as a pack's table stores it. */
+export function decodePath(bytes: Uint8Array): string {
+  try {
+    return decodeText(bytes);
+  } catch (cause) {
+    throw new KilnError("the pack's table is damaged: a path is not UTF-8", { cause });
+  }
+}
 
 /** Refuses paths that could not be unpacked together into one folder, and only there. */
 export function checkPaths(entries: { path: string }[]): void {

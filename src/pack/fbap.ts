@@ -1,6 +1,6 @@
 import { ByteReader, ByteWriter } from '../base/bytes.ts';
 import { KilnError } from '../base/errors.ts';
-import { decodeText } from '../base/text.ts';
+import { decodePath } from './entry-paths.ts';
 import type { PackEntry, PackFormat } from './format.ts';
 import { storePlain, withContent } from './store.ts';
 
@@ -41,7 +41,7 @@ export const fbap: PackFormat = {
       const pathSize = file.read(at, 2).readUInt16LE();
       if (pathSize === 0) throw new KilnError("the pack's table is damaged");
       const record = new ByteReader(file.read(at, RECORD_SIZE + pathSize), 'table').seek(2);
-      const [path, offset, size] = [decodeText(record.bytes(pathSize)), record.u64(), record.u32()];
+      const [path, offset, size] = [decodePath(record.bytes(pathSize)), record.u64(), record.u32()];
       entries.set(path, { path, offset, storedSize: size, size, compression: 'none', dependencies: [] });
       at += record.offset;
     }

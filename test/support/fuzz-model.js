@@ -25,6 +25,8 @@ export async function fuzzModel(extension, bytes, rounds, damage = mutate) {
       outcomes.add('read');
     } catch (error) {
       if (!(error instanceof KilnError)) throw error;
+      // The loader words a reader's slip as a fault of the file, which would hide it from this test.
+      if (error.message.includes('malformed')) throw error.cause;
       outcomes.add('refused');
     }
   }

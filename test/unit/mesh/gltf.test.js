@@ -216,7 +216,7 @@ test('embedded on request, a texture is scaled as colour or as data according to
 test('a bad reference or a damaged model fails by name and cause, and the rest is built', () => {
   const broken = (change) => JSON.stringify(change(JSON.parse(riggedGltf())));
   const project = createProject({
-    'assets/good.gltf': riggedGltf(),
+    'assets/good.gltf': broken((json) => ({ ...json, animations: null })),
     'assets/wood.png': png([1, 1, 1]),
     'assets/case.gltf': texturedGltf(['Wood.png']),
     'assets/outside.gltf': texturedGltf(['../secret.png']),
@@ -226,6 +226,7 @@ test('a bad reference or a damaged model fails by name and cause, and the rest i
       accessors: [{ type: 'VEC3', componentType: 5126, count: 2 ** 31 }],
     })),
     'assets/moved.gltf': broken((json) => ({ ...json, nodes: json.nodes.with(2, { translation: [0, null, 0] }) })),
+    'assets/named.gltf': broken((json) => ({ ...json, materials: [{ name: 7 }] })),
     'assets/deep.gltf': `{"asset":{"version":"2.0"},"extras":${'['.repeat(1e5)}${']'.repeat(1e5)}}`,
     'assets/gone.gltf': broken((json) => ({ ...json, buffers: [{ uri: 'gone.bin', byteLength: 4 }] })),
   });
@@ -236,32 +237,47 @@ test('a bad reference or a damaged model fails by name and cause, and the rest i
     'outside.gltf': expect.stringMatching(/secret.png.*outside/),
     'cycle.gltf': 'a node is its own ancestor',
     'huge.gltf': expect.stringContaining('1 GiB'),
-    'moved.gltf': 'the translation of node 2 is not 3 numbers',
+    'moved.gltf': "the glTF's nodes[2].translation is not 3 numbers",
+    'named.gltf': "the glTF's materials[0].name is not text",
     'deep.gltf': "the glTF's JSON nests more than 200 deep",
     'gone.gltf': 'buffer "gone.bin" not found',
   });
   expect(project.outputs()).toEqual(['good.glb', 'wood.png']);
 });
 
-test('a primitive with NaN in it is spared Draco, which would abort', () => {
-  const floats = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, ...Array(9).fill(Number.NaN));
-  const uri = `data:;base64,${Buffer.from(floats.buffer).toString('base64')}`;
-  const project = createProject({
-    'kiln.toml': '[mesh]\ncompression = "draco"\n',
-    'assets/a.gltf': JSON.stringify({
-      asset: { version: '2.0' },
-      buffers: [{ uri, byteLength: 72 }],
-      bufferViews: [{ buffer: 0, byteLength: 72 }],
-      accessors: [0, 36].map((byteOffset) => ({
-        bufferView: 0,
-        byteOffset,
-        componentType: 5126,
-        count: 3,
-        type: 'VEC3',
-      })),
-      meshes: [{ primitives: [{ attributes: { POSITION: 0, COLOR_0: 1 } }] }],
-    }),
+/** One triangle, with these nine numbers as its colours. */
+function colouredGltf(colours) {
+  const floats = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, ...colours);
+  return JSON.stringify({
+    asset: { version: '2.0' },
+    buffers: [{ uri: `data:;base64,${Buffer.from(floats.buffer).toString('base64')}`, byteLength: 72 }],
+    bufferViews: [{ buffer: 0, byteLength: 72 }],
+    accessors: [0, 36].map((byteOffset) => ({
+      bufferView: 0,
+      byteOffset,
+      componentType: 5126,
+      count: 3,
+      type: 'VEC3',
+    })),
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, COLOR_0: 1 } }] }],
   });
-  project.build();
-  expect(jsonOfGlb(project.output('a.glb')).meshes[0].primitives[0].extensions).toBeUndefined();
+}
+
+test('Draco is spared NaN, and a model that it aborts on fails alone and quietly', () => {
+  const files = {
+    'kiln.toml': '[mesh]\ncompression = "draco"\n',
+    'assets/z.gltf': colouredGltf([1, 0, 0, 0, 1, 0, 0, 0, 1]),
+  };
+  const alone = createProject(files);
+  alone.build();
+  const project = createProject({
+    ...files,
+    'assets/nan.gltf': colouredGltf(Array(9).fill(Number.NaN)),
+    'assets/tiny.gltf': colouredGltf([1e-43, 0, 0, 0, 2e-43, 0, 0, 0, 1e-43]),
+  });
+  const { stderr } = project.kiln('build', '-j', '1');
+  expect(stderr).toContain('tiny.gltf: Draco cannot encode');
+  expect(stderr).not.toContain('Aborted');
+  expect(jsonOfGlb(project.output('nan.glb')).meshes[0].primitives[0].extensions).toBeUndefined();
+  expect(project.output('z.glb')).toEqual(alone.output('z.glb'));
 });

@@ -27,6 +27,14 @@ const readAll = (file) =>
     return files;
   });
 
+test('a .pak with a garbled path is called damaged', async () => {
+  const file = join(temporaryFolder(), 'a.pak');
+  await writePack(file, inputsOf(FILES));
+  const bytes = readFileSync(file);
+  writeFileSync(file, bytes.with(bytes.indexOf('noise.bin'), 0xff));
+  await expect(readAll(file)).rejects.toThrow("the pack's table is damaged");
+});
+
 describe.each(['kpak', 'forgepak', 'pak', 'zip'])('.%s', (extension) => {
   const scratch = () => join(temporaryFolder(), `a.${extension}`);
 

@@ -15,12 +15,6 @@ const ATTRIBUTE_TYPES: Record<string, string> = {
   WEIGHTS: 'VEC4',
 };
 const TRACK_TYPES: Record<string, string> = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' };
-const TRANSFORM_LENGTHS = [
-  ['translation', 3],
-  ['rotation', 4],
-  ['scale', 3],
-  ['matrix', 16],
-] as const;
 
 /** Refuses a model that later steps could not trust: a number that refers to nothing, sizes that disagree, a cycle. */
 export function checkModel({ json, accessors }: Model): void {
@@ -58,18 +52,8 @@ function item<T>(list: T[] | undefined, number: number, kind: string, owner: str
 function checkNodes(json: Gltf): void {
   const { nodes = [], scenes = [] } = json;
   const hasParent = new Set<number>();
-  nodes.forEach((node, number) => {
-    const { children = [], mesh, skin, camera } = node;
+  nodes.forEach(({ children = [], mesh, skin, camera }, number) => {
     const owner = `node ${number}`;
-    for (const [key, length] of TRANSFORM_LENGTHS) {
-      const values = node[key];
-      if (
-        values !== undefined &&
-        !(Array.isArray(values) && values.length === length && values.every(Number.isFinite))
-      ) {
-        throw new KilnError(`the ${key} of ${owner} is not ${length} numbers`);
-      }
-    }
     if (mesh !== undefined) item(json.meshes, mesh, 'mesh', owner);
     if (skin !== undefined) item(json.skins, skin, 'skin', owner);
     if (camera !== undefined) item(json.cameras, camera, 'camera', owner);

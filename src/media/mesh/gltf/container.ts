@@ -2,12 +2,12 @@ import { alignUp, ByteReader, ByteWriter } from '../../../base/bytes.ts';
 import { KilnError } from '../../../base/errors.ts';
 import { decodeText } from '../../../base/text.ts';
 import { parseJson } from '../../data/json.ts';
+import { checkShape } from './check-shape.ts';
 import type { StoredGltf } from './schema.ts';
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
 const BINARY_CHUNK = 0x004e4942;
-const MAX_DEPTH = 200;
 
 export interface Container {
   json: StoredGltf;
@@ -38,16 +38,8 @@ export function readContainer(bytes: Uint8Array): Container {
   if (!json || !String(json.asset?.version).startsWith('2.')) {
     throw new KilnError('this is not a glTF 2.0 file: asset.version is not "2.0"');
   }
-  checkDepth(json, 1);
+  checkShape(json);
   return { json, binary };
-}
-
-/** Later steps walk and copy `extras` and extensions by recursion. */
-function checkDepth(value: object, depth: number): void {
-  if (depth > MAX_DEPTH) throw new KilnError(`the glTF's JSON nests more than ${MAX_DEPTH} deep`);
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (typeof child === 'object' && child !== null) checkDepth(child, depth + 1);
-  }
 }
 
 /** A GLB whose buffer is `parts`, each padded to four bytes. */

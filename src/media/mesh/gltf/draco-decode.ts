@@ -50,6 +50,8 @@ function decodePrimitive(draco: DracoDecoder, primitive: Primitive, accessors: A
     const indices = primitive.indices ?? accessors.length;
     accessors[indices] = { ...accessors[indices], array, type: 'SCALAR', sparse: false };
     return { ...withoutExtensions(primitive, [DRACO]), indices, mode: Mode.triangles };
+  } catch (error) {
+    throw error instanceof WebAssembly.RuntimeError ? damaged() : error;
   } finally {
     draco.destroy(mesh);
     draco.destroy(decoder);

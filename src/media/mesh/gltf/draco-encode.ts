@@ -1,3 +1,4 @@
+import { KilnError } from '../../../base/errors.ts';
 import { type Accessor, rangeOf, WIDTHS } from '../accessor.ts';
 import { positionRange } from '../bounds.ts';
 import { compact, type Geometry, geometryOf, mapValues, vertexCountOf } from '../geometry.ts';
@@ -99,7 +100,13 @@ function encode(draco: DracoEncoder, geometry: Geometry, bits: DracoBits, grid: 
   encoder.SetSpeedOptions(5, 5);
   encoder.SetTrackEncodedProperties(true);
   const output = new draco.DracoInt8Array();
-  const bytes = new Uint8Array(encoder.EncodeToDracoBuffer(false, output)).map((_, i) => output.GetValue(i));
+  let length: number;
+  try {
+    length = encoder.EncodeToDracoBuffer(false, output);
+  } catch (cause) {
+    throw new KilnError('Draco cannot encode its vertices, which may be damaged; set another compression', { cause });
+  }
+  const bytes = new Uint8Array(length).map((_, i) => output.GetValue(i));
   const vertexCount = encoder.GetNumberOfEncodedPoints();
   const triangleCount = encoder.GetNumberOfEncodedFaces();
   for (const object of [output, encoder, mesh, builder]) draco.destroy(object);

@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import { once } from '../../../base/once.ts';
 import type { Components } from '../accessor.ts';
 
 /** The parts of Draco's Emscripten bindings that Kiln calls. The package has no types. */
@@ -53,5 +52,12 @@ export interface DracoEncoder extends Library, Record<Uppercase<string>, number>
 
 const require = createRequire(import.meta.url);
 
-export const loadDracoDecoder = once((): Promise<DracoDecoder> => require('draco3dgltf').createDecoderModule());
-export const loadDracoEncoder = once((): Promise<DracoEncoder> => require('draco3dgltf').createEncoderModule());
+/** A module that aborts prints nothing, and is replaced for the next model, since its memory cannot be trusted. */
+function loader<Module>(create: 'createDecoderModule' | 'createEncoderModule'): () => Promise<Module> {
+  let loading: Promise<Module> | undefined;
+  const options = { print() {}, printErr() {}, onAbort: () => (loading = undefined) };
+  return () => (loading ??= require('draco3dgltf')[create]({ ...options }) as Promise<Module>);
+}
+
+export const loadDracoDecoder = loader<DracoDecoder>('createDecoderModule');
+export const loadDracoEncoder = loader<DracoEncoder>('createEncoderModule');
