@@ -1,4 +1,3 @@
-import { KilnError } from '../../base/errors.ts';
 import { floatsOf } from '../../media/mesh/accessor.ts';
 import type { Gltf, Node } from '../../media/mesh/gltf/schema.ts';
 import { IDENTITY } from '../../media/mesh/matrix.ts';
@@ -18,17 +17,6 @@ const MAX_MESHES = 1024;
 const MAX_ROOTS = 256;
 const MAX_SKINS = 64;
 const MAX_JOINTS = 256;
-const TRANSFORM_SIZES = { translation: 3, rotation: 4, scale: 3, matrix: 16 } as const;
-
-/** Fields are written one after another, so one of the wrong length would shift all that follow. */
-function checkTransform(node: Node, number: number): void {
-  for (const [key, size] of Object.entries(TRANSFORM_SIZES)) {
-    const values = node[key as keyof typeof TRANSFORM_SIZES];
-    if (values && !(values.length === size && Array.isArray(values) && values.every(Number.isFinite))) {
-      throw new KilnError(`the ${key} of node ${number} is not ${size} numbers`);
-    }
-  }
-}
 
 /**
  * Forge's loader needs every node to be below a root, and draws them all. Nodes outside the default scene keep their
@@ -37,7 +25,6 @@ function checkTransform(node: Node, number: number): void {
 function treeOf(json: Gltf, context: Context): Pick<Scene, 'nodes' | 'roots'> {
   const shown = new Set(sceneNodes(json));
   const nodes = (json.nodes ?? []).map((node, number): Node => {
-    checkTransform(node, number);
     if (shown.has(number) || node.mesh === undefined) return node;
     context.warn('a .fscene holds one scene, so nodes outside the default one show no mesh');
     return { ...node, mesh: undefined };

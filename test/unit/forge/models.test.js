@@ -203,7 +203,7 @@ test('what the loader would refuse fails by name, and the rest is built', () => 
     '257 joints': () => ({ nodes: many(257, () => ({})), skins: [{ joints: many(257, (node) => node) }] }),
     'mix skinned': (add) => ({ meshes: [{ primitives: [triangle(add), skinned(add)] }] }),
     'no triangles': (add) => ({ meshes: [{ primitives: [{ ...triangle(add), mode: 0 }] }] }),
-    'scale of node 0': () => ({ nodes: [{ scale: [1, 1] }] }),
+    'scale is not 3 numbers': () => ({ nodes: [{ scale: [1, 1] }] }),
   };
   const sources = Object.entries(cases).map(([cause, describe]) => [`${cause}.gltf`, gltf(describe)]);
   const project = forgeProject('', { ...Object.fromEntries(sources), 'good.gltf': gltf() });

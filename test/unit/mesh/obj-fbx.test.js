@@ -100,6 +100,7 @@ test('a bad OBJ or FBX fails with its line, or with the names of both files', ()
     'assets/a/crate.obj': OBJ,
     'assets/b/crate.obj': OBJ,
     'assets/b/crate.mtl': MTL,
+    'assets/far.fbx': TEXT_FBX.replace(/P: "RotationPivot"/, 'P: "Lcl Translation","","","",1e300,0,0\n$&'),
     'assets/cut.fbx': TEXT_FBX.slice(0, -20),
   });
   const errors = project.tryBuild().diagnostics.map(({ file, line = '', message }) => `${file}:${line} ${message}`);
@@ -108,6 +109,7 @@ test('a bad OBJ or FBX fails with its line, or with the names of both files', ()
     expect.stringMatching(/^b\/crate.obj: texture "textures\/old wood.png" not found; b\/crate.mtl needs it/),
     'comma.obj:1 "0,5" is not a number',
     'cut.fbx: the FBX ends early',
+    expect.stringMatching(/^far.fbx: the transform of ".*" is out of range/),
     'index.obj:3 there is no vertex 3; only 2 come before this line',
     expect.stringMatching(/^utf16.obj: .*UTF-8/),
   ]);

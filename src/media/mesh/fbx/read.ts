@@ -60,6 +60,9 @@ function readTree(model: Model, document: FbxDocument, options: FbxOptions) {
     const shown = readMesh(object);
     for (const poser of posers) {
       const pose = poser.poseAt(atRest);
+      if (!Object.values(pose).flat().map(Math.fround).every(Number.isFinite)) {
+        throw new KilnError(`the transform of "${object.name}" is out of range`);
+      }
       const isOwn = poser === posers.at(-1);
       animated.push({ number: nodes.length, poser, unit, shapes: (isOwn && shown?.shapes) || [] });
       numbers.set(object, nodes.length);
