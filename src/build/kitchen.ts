@@ -52,11 +52,16 @@ export class Kitchen {
     return this.#run(job.key, category, { work: { job }, weight, urgent: false, guarded: !job.recipe.builtIn, answer });
   }
 
-  /** Equal steps that are asked for at the same time run once. */
+  /** Equal steps that are asked for at the same time run once, and one that has failed is not tried again. */
   runStep(call: StepCall): Promise<unknown> {
     const { key } = call;
     if (!key) return this.#runStep(call);
-    const running = this.#steps.get(key) ?? this.#runStep(call).finally(() => this.#steps.delete(key));
+    const known = this.#steps.get(key);
+    if (known) return known;
+    const running = this.#runStep(call).then((output) => {
+      this.#steps.delete(key);
+      return output;
+    });
     this.#steps.set(key, running);
     return running;
   }

@@ -245,7 +245,7 @@ export class Pool {
     return [...slot.held.values()].map((task) => ({ ...task, unanswered: 0 }));
   }
 
-  /** A thread died. A task is blamed only once it has also brought down a thread that it had to itself. */
+  /** A thread died or hangs. A task is blamed only once it has also brought down a thread that it had to itself. */
   #recover(slot: Slot, cause: string): void {
     if (!this.#slots.has(slot)) return;
     const active = slot.thread?.activeTask();
@@ -260,17 +260,19 @@ export class Pool {
   #watch(): void {
     const { timeout } = this.#options;
     for (const slot of this.#slots) {
+      const active = slot.thread?.activeTask();
+      const inDoubt = slot.thread?.activeInDoubt();
       const running = [...slot.held.values()].filter(({ unanswered }) => unanswered === 0);
-      const task = running.find(({ id }) => id === slot.thread?.activeTask()) ?? running[0];
-      if (slot.watched?.task !== task) slot.watched = task?.guarded ? { task, since: performance.now() } : undefined;
-      if (!slot.watched || slot.thread?.activeTask() === 0) slot.watched = undefined;
+      const task = running.find(({ id }) => id === active) ?? running[0];
+      if (!active || !task || !(task.guarded || inDoubt)) slot.watched = undefined;
+      else if (slot.watched?.task !== task) slot.watched = { task, since: performance.now() };
       else if (performance.now() - slot.watched.since > timeout * 1000) {
-        slot.held.delete(task.id);
-        task.reject(
-          new KilnError(`the plugin was stopped after ${timeout} s; if it needs longer, raise plugin_timeout`),
-        );
-        for (const other of this.#drop(slot)) this.#queue.push(other);
-        this.#schedule();
+        const cause = `was stopped after ${timeout} s; if it needs longer, raise plugin_timeout`;
+        if (!inDoubt) {
+          slot.held.delete(task.id);
+          task.reject(new KilnError(`the plugin ${cause}`));
+        }
+        this.#recover(slot, cause);
       }
     }
   }

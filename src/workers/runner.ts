@@ -13,8 +13,8 @@ import {
 
 export interface RunnerLink {
   send(message: FromRunner): void;
-  /** Told which task has the thread, so that a crash or hang can be laid at its door. */
-  onActive?(task: number): void;
+  /** Told which task has the thread, so that a crash or hang can be laid at its door, and whether that is in doubt. */
+  onActive?(task: number, inDoubt: boolean): void;
   /** Told whether anything can still happen here without a new message from the pool. */
   onSelfReliant?(selfReliant: boolean): void;
 }
@@ -23,6 +23,9 @@ interface Started {
   assignment: Assignment;
   unanswered: number;
 }
+
+/** Any of several running tasks can take the thread unannounced, when a timer or a file that it awaits is ready. */
+const areRivals = (running: Started[]) => running.length > 1 && running.some(({ assignment }) => assignment.guarded);
 
 /** Runs tasks on its own thread, one at a time, and starts the next whenever the others are all waiting. */
 export class Runner {
@@ -39,6 +42,7 @@ export class Runner {
   #refillAt = 0;
   #nextQuestion = 0;
   #keepingSlot = 0;
+  #guardedStarted = 0;
   #scheduled = false;
   #lastReport = 0;
 
@@ -69,7 +73,7 @@ export class Runner {
     this.#waiting.delete(question);
     if (waiting.keepSlot) this.#keepingSlot--;
     else waiting.task.unanswered--;
-    this.#link.onActive?.(waiting.task.assignment.id);
+    this.#link.onActive?.(waiting.task.assignment.id, this.#guardedStarted > 0 && areRivals(this.#running()));
     waiting.resume(settled);
     this.#schedule();
   }
@@ -84,13 +88,17 @@ export class Runner {
     });
   }
 
+  #running(): Started[] {
+    return [...this.#started].filter(({ unanswered }) => unanswered === 0);
+  }
+
   #advance(): void {
-    const running = [...this.#started].filter(({ unanswered }) => unanswered === 0);
+    const running = this.#running();
     const next = running.length === 0 ? this.#inbox.shift() : undefined;
     const active = next ?? (running.find(({ assignment }) => assignment.guarded) ?? running[0])?.assignment;
     this.#report(active ? (this.#inbox.length <= this.#refillAt ? 'soon' : 'no') : 'now', active?.guarded);
     this.#link.onSelfReliant?.(!!active?.guarded && this.#keepingSlot === 0);
-    if (active) this.#link.onActive?.(active.id);
+    if (active) this.#link.onActive?.(active.id, areRivals(running));
     if (next) void this.#start(next);
   }
 
@@ -119,9 +127,11 @@ export class Runner {
         this.#schedule();
       });
     this.#started.add(task);
+    if (assignment.guarded) this.#guardedStarted++;
     const start = clock();
     const settled = await settle(this.#perform(this.#setup as never, assignment.work as never, ask));
     this.#started.delete(task);
+    if (assignment.guarded) this.#guardedStarted--;
     this.#finished.push({ id: assignment.id, settled, start, end: clock() });
     this.#schedule();
   }

@@ -5,7 +5,7 @@ import type { FromRunner, Perform, ToRunner } from './protocol.ts';
 import { Runner } from './runner.ts';
 
 interface ThreadData {
-  /** One slot, holding the id of the task that last had the thread. */
+  /** The id of the task that last had the thread, then 1 if another may have taken it since. */
   active: Int32Array;
   data: unknown;
 }
@@ -14,6 +14,7 @@ interface ThreadData {
 export interface Thread {
   post(message: ToRunner): void;
   activeTask(): number;
+  activeInDoubt(): boolean;
   /** An idle thread must not keep the process alive. */
   setBusy(busy: boolean): void;
   stop(): Promise<unknown>;
@@ -25,7 +26,7 @@ export interface ThreadEvents {
 }
 
 export function startThread(script: string, data: unknown, events: ThreadEvents): Thread {
-  const active = new Int32Array(new SharedArrayBuffer(4));
+  const active = new Int32Array(new SharedArrayBuffer(8));
   const worker = new Worker(script, { workerData: { active, data } satisfies ThreadData, execArgv: [] });
   let cause: string | undefined;
   worker.on('message', events.onMessage);
@@ -44,6 +45,7 @@ export function startThread(script: string, data: unknown, events: ThreadEvents)
   return {
     post: (message) => worker.postMessage(message),
     activeTask: () => Atomics.load(active, 0),
+    activeInDoubt: () => Atomics.load(active, 1) === 1,
     setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
     stop: () => worker.terminate(),
   };
@@ -61,7 +63,10 @@ export async function serveThread(prepare: (data: never) => Promise<Perform<neve
       for (const asked of message.questions) asked.question = compactPlainData(asked.question);
       port.postMessage(message);
     },
-    onActive: (task) => Atomics.store(active, 0, task),
+    onActive(task, inDoubt) {
+      Atomics.store(active, 0, task);
+      Atomics.store(active, 1, Number(inDoubt));
+    },
     // With the port let go, a plugin that awaits nothing ends the thread at once instead of waiting out its time.
     onSelfReliant: (selfReliant) => (selfReliant ? port.unref() : port.ref()),
   });

@@ -33,16 +33,24 @@ test.each([2, 30])('as many outside programs run at once as there are jobs (%i s
   expect(peakOf(project.read('log'))).toBe(2);
 });
 
-test('a plugin that hangs after a wait is blamed, not the others that waited with it', () => {
+test.each([
+  ['after a wait', `if (asset.stem === 'a') for (;;);`],
+  ['after a timer', `await pause(asset.stem === 'c' ? 1 : 80); if (asset.stem === 'c') for (;;);`, 'c.own'],
+  ['in a step', `if (asset.stem === 'a') await context.step(steps[0], 0);`],
+  ['in an uncached step', `if (asset.stem === 'a') await context.step(steps[1], 0);`],
+])('a plugin that hangs %s is blamed, not the others on its thread', (_, hang, culprit = 'a.own') => {
   const project = createProject({
-    'kiln.toml': '[pipeline]\nplugin_timeout = 1',
-    'plugins/own.js': plugin(`
-      if (asset.stem !== 'z') await context.resolve('z.own');
-      if (asset.stem === 'a') for (;;);
-      context.emit(asset.name, '');`),
+    'kiln.toml': '[pipeline]\nplugin_timeout = 0.7',
+    'plugins/own.js': `
+      const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+      const steps = ['local', 'none'].map((cache) => ({ name: cache, cache, run() { for (;;); } }));
+      export default { name: 'own', extensions: ['.own'], steps, async process(asset, context) {
+        if (asset.stem !== 'z') { await context.resolve('z.own'); ${hang} }
+        context.emit(asset.name, '');
+      } };`,
     ...Object.fromEntries([...'abcz'].map((name) => [`assets/${name}.own`, ''])),
   });
-  expect(project.tryBuild('-j', '1').diagnostics.map(({ file }) => file)).toEqual(['a.own']);
+  expect(project.tryBuild('-j', '1').diagnostics.map(({ file }) => file)).toEqual([culprit]);
 });
 
 test('a plugin that kills every thread does not get a thread for each asset at once', () => {
