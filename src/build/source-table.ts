@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { KilnError } from '../base/errors.ts';
 import { isMissing } from '../base/files.ts';
 import { globMatcher } from '../base/glob.ts';
@@ -16,10 +17,20 @@ export function sourceChanged(): KilnError {
   return Object.assign(new KilnError('a source kept changing during the build'), { code: SOURCE_CHANGED });
 }
 
+const LFS_POINTER = /^version https:\/\/git-lfs\S+\s+(ext-.*\s+)*oid sha256:/;
+const LONGEST_LFS_POINTER = 1024;
+
+/** A checkout without Git LFS has a few lines of text in place of each large file, of whatever kind. */
+export function refuseLfsPointer(bytes: Uint8Array, file: string): void {
+  if (bytes.length > LONGEST_LFS_POINTER || !LFS_POINTER.test(Buffer.from(bytes).toString('latin1'))) return;
+  throw new KilnError(`"${basename(file)}" is a Git LFS pointer, not the file itself; run "git lfs pull"`);
+}
+
 /** The bytes that were scanned, or an error: a result must never be filed under another version's hash. */
 export function readSource({ file, hash, size, ctime }: Source): Uint8Array {
   try {
     const bytes = readFileSync(file);
+    refuseLfsPointer(bytes, file);
     const untouched =
       size >= STAT_WORTHY_BYTES && bytes.length === size && statSync(file).ctimeMs === ctime && ctime > 0;
     if (untouched || sha256(bytes) === hash) return bytes;

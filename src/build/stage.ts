@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { hashFile, inFolderOf, isMissing } from '../base/files.ts';
 import type { Output, Source } from './job.ts';
 import { writing } from './products.ts';
-import { sourceChanged } from './source-table.ts';
+import { refuseLfsPointer, sourceChanged } from './source-table.ts';
 
 /** Outputs are staged at their own paths below this folder, so that a new folder can be published in one move. */
 export const stagedTree = (staging: string): string => `${staging}/tree`;
@@ -25,8 +25,12 @@ function create(staging: string, path: string): [file: string, descriptor: numbe
 }
 
 function copySource(source: Source, descriptor: number): void {
+  const write = (bytes: Uint8Array) => {
+    if (bytes.length === source.size) refuseLfsPointer(bytes, source.file);
+    writeFileSync(descriptor, bytes);
+  };
   try {
-    if (hashFile(source.file, (bytes) => writeFileSync(descriptor, bytes)).hash !== source.hash) throw sourceChanged();
+    if (hashFile(source.file, write).hash !== source.hash) throw sourceChanged();
   } catch (error) {
     throw isMissing(error) ? sourceChanged() : error;
   }

@@ -22,9 +22,6 @@ function identify(bytes: Uint8Array, extension: string): ImageFormat {
   if (bytes.length === 0) throw new KilnError('the file is empty');
   const start = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1', 0, 40);
   for (const [format, signature] of SIGNATURES) if (signature.test(start)) return format;
-  if (start.startsWith('version https://git-lfs')) {
-    throw new KilnError('the file is a Git LFS pointer, not the image; run "git lfs pull"');
-  }
   const named = formatOfExtension(extension);
   // These two have no signature.
   if (named === 'tga' || named === 'svg') return named;

@@ -245,3 +245,14 @@ test('the dependency graph gives dependents, an order, and the cycle if there is
   graph.add('skin', ['level']);
   expect(() => graph.topologicalOrder()).toThrow('hero → skin → level → hero');
 });
+
+test('a Git LFS pointer fails on every run, whether it would be cooked or copied', () => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 12345\n`;
+  const names = ['a.mp4', 'b.png', 'c.wav'];
+  const project = createProject(Object.fromEntries(names.map((name) => [`assets/${name}`, pointer])));
+  for (const _ of ['cold', 'cached']) {
+    const expected = names.map((file) => ({ file, message: expect.stringContaining('git lfs pull') }));
+    expect(project.tryBuild().diagnostics).toMatchObject(expected);
+    expect(project.outputs()).toEqual([]);
+  }
+});

@@ -146,13 +146,10 @@ test.each(Object.keys(samples))('damage to %s gives an image or a named error', 
   }
 });
 
-test('a flipped bit, a Git LFS pointer and an absurd size are each named', async () => {
+test('a flipped bit and an absurd size are each named', async () => {
   const flipped = Buffer.from(samples['a.png']);
   flipped[60] ^= 1;
   await expect(cook('a.png', flipped)).rejects.toThrow('fails its checksum');
-  await expect(cook('a.png', Buffer.from('version https://git-lfs.github.com/spec/v1\n'))).rejects.toThrow(
-    'git lfs pull',
-  );
 
   const huge = Buffer.from(samples['a.png']);
   huge.writeUInt32BE(70000, 16);
