@@ -6,8 +6,7 @@ export async function findSource(
   context: Pick<ReadContext, 'exists' | 'list'>,
 ): Promise<string | undefined> {
   if (context.exists(path)) return path;
-  const anyCase = path.replace(/[^/]/g, (character) =>
-    /[a-z]/i.test(character) ? `[${character.toLowerCase()}${character.toUpperCase()}]` : '?',
-  );
-  return (await context.list(anyCase)).find((found) => found.toLowerCase() === path.toLowerCase());
+  // Globs ignore letter case, and `?` stands in for whatever might be glob syntax.
+  const glob = path.replace(/[^\w/]/g, '?');
+  return (await context.list(glob)).find((found) => found.toLowerCase() === path.toLowerCase());
 }
