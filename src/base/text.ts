@@ -53,3 +53,8 @@ export function didYouMean(word: string, candidates: Iterable<string>, limit = N
   }
   return nearest === undefined ? '' : ` (did you mean "${nearest}"?)`;
 }
+
+/** Suggests a name that is close to `word`, or else lists them all. */
+export function nearestOrAll(word: string, names: readonly string[]): string {
+  return didYouMean(word, names, 2) || `; choose from ${names.join(', ')}`;
+}

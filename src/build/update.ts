@@ -1,6 +1,6 @@
 import { type Diagnostic, UsageError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
-import { compareText, didYouMean } from '../base/text.ts';
+import { compareText, nearestOrAll } from '../base/text.ts';
 import { cacheLayout } from '../cache/upkeep.ts';
 import type { Config } from '../config/config.ts';
 import type { PluginRegistry } from '../plugin/registry.ts';
@@ -87,7 +87,7 @@ async function cookAndPublish(
   const { force, dryRun, plugin: only } = options;
   if (only !== undefined && !registry.byName(only)) {
     throw new UsageError(
-      `there is no plugin "${only}"${didYouMean(
+      `there is no plugin "${only}"${nearestOrAll(
         only,
         registry.plugins.map(({ name }) => name),
       )}`,

@@ -45,6 +45,11 @@ function refuseUnknownKeys(document: Document, path: KeyPath, shape: Shape, valu
   }
 }
 
+const TOML_WORDS: Record<string, string> = { Array: 'a [list]', Object: 'a {table}' };
+
+/** Quoted text is the user's own, and stays. */
+const inTomlWords = (text: string) => text.replace(/"[^"]*"|\b(Array|Object)\b/g, (word) => TOML_WORDS[word] ?? word);
+
 export function describeIssue(issue: v.BaseIssue<unknown>): string {
   const inner = issue.issues?.find(({ path }) => path);
   if (inner) return describeIssue(inner);
@@ -52,7 +57,7 @@ export function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (issue.input === undefined) return 'a value is needed';
   const choices = [...new Set(issue.expected.match(/(?<=[(| ]"|^")[^"]+(?=")/g))];
   const hint = typeof issue.input === 'string' ? didYouMean(issue.input, choices) : '';
-  return `expected ${issue.expected.replace(/^\((.*)\)$/, '$1')}, not ${issue.received}${hint}`;
+  return `expected ${inTomlWords(issue.expected.replace(/^\((.*)\)$/, '$1'))}, not ${inTomlWords(issue.received)}${hint}`;
 }
 
 /** Checks the keys that one table sets. Rules that span keys wait until all layers are merged. */

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { KilnError, UsageError } from '../base/errors.ts';
 import { packageFile } from '../base/package-file.ts';
 import { relativePath, splitPath } from '../base/paths.ts';
-import { didYouMean } from '../base/text.ts';
+import { nearestOrAll } from '../base/text.ts';
 import { locate } from '../config/locations.ts';
 import { PRESETS } from '../config/pipeline-table.ts';
 import { loadEngine } from '../engines/index.ts';
@@ -55,7 +55,7 @@ function fill(template: string, wanted: Set<string>, values: Record<string, stri
 
 export async function init({ cwd = '.', config = CONFIG_NAME, preset = 'lossless' }: ProjectOptions): Promise<string> {
   if (!(PRESETS as readonly string[]).includes(preset))
-    throw new UsageError(`there is no preset "${preset}"${didYouMean(preset, PRESETS)}`);
+    throw new UsageError(`there is no preset "${preset}"${nearestOrAll(preset, PRESETS)}`);
   const file = locate(locate(process.cwd(), cwd), config);
   const root = dirname(file);
   const existing = existsSync(file) ? file : config === CONFIG_NAME && findConfigFile(root);

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { packageFile } from '../base/package-file.ts';
 import { isWithin } from '../base/paths.ts';
-import { didYouMean } from '../base/text.ts';
+import { nearestOrAll } from '../base/text.ts';
 import { Builder } from '../build/builder.ts';
 import type { BuildOptions, BuildResult } from '../build/result.ts';
 import type { Config, Tables } from '../config/config.ts';
@@ -69,7 +69,7 @@ function overridesOf(
   { overrides = {}, preset, sourceDir, outputDir, pluginsDir }: ProjectOptions,
 ): Tables {
   if (preset !== undefined && !(PRESETS as readonly string[]).includes(preset)) {
-    throw new UsageError(`there is no preset "${preset}"${didYouMean(preset, PRESETS)}`);
+    throw new UsageError(`there is no preset "${preset}"${nearestOrAll(preset, PRESETS)}`);
   }
   const pipeline: Tables = { ...(overrides.pipeline as Tables), ...(preset && { preset }) };
   for (const [key, path] of Object.entries({ source_dir: sourceDir, output_dir: outputDir, plugins_dir: pluginsDir })) {

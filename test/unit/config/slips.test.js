@@ -6,6 +6,7 @@ import { createProject } from '../../support/project.js';
 
 test.each([
   ['[pipeline]\nsource_dir = ["assets"]', 'pipeline.source_dir: expected a table, { key = value }, not a list'],
+  ['[pipeline]\nignore = "Array"', 'expected a [list], not "Array"'],
   ['[pipeline]\nsource_dir = {}', 'names no folder'],
   ['source_dir = "assets"', '"source_dir" belongs in [pipeline]'],
   ['[[rule]]\nmatch = "a"\ngenerate_mipmaps = true', 'belongs in texture = { generate_mipmaps = … }'],
@@ -18,4 +19,11 @@ test.each([
 test('"~/" stands for the home folder, and "~name" does not', () => {
   const { root, path } = createProject();
   expect([locate(root, '~/kiln-cache'), locate(root, '~art')]).toEqual([locate(homedir(), 'kiln-cache'), path('~art')]);
+});
+
+test('a name that is close to no valid one gets the whole list', async () => {
+  const { root } = createProject();
+  await expect(openProject({ cwd: root, preset: 'nope' })).rejects.toThrow(
+    'choose from lossless, web, desktop, mobile',
+  );
 });
