@@ -41,6 +41,8 @@ export class Recorder {
   }
 }
 
+const RELATIVE = /^\.\.?[\\/]/;
+
 function within(folder: string, reference: string): string {
   const written = reference.replaceAll('\\', '/');
   const path = posix.join(folder, written).normalize();
@@ -52,7 +54,7 @@ function within(folder: string, reference: string): string {
 
 /** Turns a path given to a context into a source path. */
 export function sourcePathFor(job: Job, path: string): string {
-  return within(/^\.\.?[\\/]/.test(path) ? splitPath(job.key).folder : '', path);
+  return within(RELATIVE.test(path) ? splitPath(job.key).folder : '', path);
 }
 
 export function notFound(path: string, table: SourceTable): KilnError {
@@ -80,7 +82,7 @@ export function createReadContext(job: Job, table: () => SourceTable, recorder: 
         special === '!' ? '{!,!}' : `[${special}]`,
       );
       const globs = JSON.stringify(
-        [glob].flat().map((pattern) => (/^\.\.?\//.test(pattern) ? within(folder, pattern) : pattern)),
+        [glob].flat().map((pattern) => (RELATIVE.test(pattern) ? within(folder, pattern) : pattern)),
       );
       record('list', globs);
       return [...table().list(globs)];

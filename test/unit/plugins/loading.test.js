@@ -88,3 +88,14 @@ test("a program's output counts even if it keeps its input's date", () => {
   project.build();
   expect(project.outputs()).toEqual(['a.out']);
 });
+
+test('a pattern that starts with a dot and a backslash is relative to the asset', () => {
+  const project = createProject({
+    'plugins/own.js': emitting('own', String.raw`await context.list('.\\*.txt')`),
+    'assets/ui [1]/a.own': '',
+    'assets/ui [1]/b.txt': '',
+    'assets/c.txt': '',
+  });
+  project.build();
+  expect(String(project.output('ui [1]/a.own'))).toBe('ui [1]/b.txt');
+});
