@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 
 /** What every build loads, apart from plugins' codecs. */
-const START_UP = ['src/index.ts', 'src/engines/standard/engine.ts', 'src/build/workshop.ts'];
+const START_UP = ['src/index.ts', 'src/engines/standard/engine.ts'];
 
 /** Code is split by which entry points reach it. If they all reach the start-up code, it stays in one chunk. */
 export function oneStartUpChunk(entryPoints) {

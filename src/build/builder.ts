@@ -16,7 +16,7 @@ import type { BuildOptions, BuildResult } from './result.ts';
 import { rescan, type Scan, scan } from './scan.ts';
 import { State } from './state.ts';
 import { emptyTally, toBuildResult } from './summary.ts';
-import type { Workshop } from './workshop.ts';
+import { Workshop } from './workshop.ts';
 
 export interface BuilderOptions {
   config: Config;
@@ -46,14 +46,14 @@ function sameRows(
   return equal;
 }
 
-/** Builds one project, as often as asked. It loads the rest of the engine only once there is something to do. */
+/** Builds one project, as often as asked. It makes its workshop only once there is something to do. */
 export class Builder {
   readonly options: BuilderOptions;
   readonly #output: OutputFolder;
   /** Changes with anything in the config or plugins that could change an output. */
   readonly #identity: string;
   #state?: State;
-  #workshop?: Promise<Workshop>;
+  #workshop?: Workshop;
   /** Kept only while the output folder is known to be as this builder left it. */
   #lastScan?: Scan;
   #turn: Promise<unknown> = Promise.resolve();
@@ -87,13 +87,13 @@ export class Builder {
     return this.#state;
   }
 
-  workshop(): Promise<Workshop> {
-    this.#workshop ??= import('./workshop.ts').then(({ Workshop }) => new Workshop(this.options));
+  workshop(): Workshop {
+    this.#workshop ??= new Workshop(this.options);
     return this.#workshop;
   }
 
   async close(): Promise<void> {
-    await (await this.#workshop)?.close();
+    await this.#workshop?.close();
   }
 
   /** Runs `action` with no other build of the project under way, in this process or another. */
@@ -138,7 +138,9 @@ export class Builder {
     const before = state.sources;
     const hinted =
       options.changed && this.#lastScan && output.seemsIntact() && rescan(this.#lastScan, options.changed, config);
-    const current = hinted || scan(config, projectFiles, before);
+    // New sources mean work, so a thread can start up while the scan goes on.
+    const onNew = options.dryRun ? undefined : (size: number) => this.workshop().pool.expect(size);
+    const current = hinted || scan(config, projectFiles, before, onNew);
     const intact = !!hinted || output.survey(state.outputs);
     const outcome = { started, outputDir: config.outputDir, scan: current, before };
     this.#lastScan = undefined;
@@ -168,7 +170,7 @@ export class Builder {
 
     if (hinted) output.present = new Map(output.present);
     else output.claim(state.outputs);
-    const { tally, manifest, cached, notices } = await (await this.workshop()).update(output, state, current, options);
+    const { tally, manifest, cached, notices } = await this.workshop().update(output, state, current, options);
     const diagnostics = [...notices, ...tally.diagnostics];
     const result = toBuildResult({
       ...outcome,

@@ -9,6 +9,7 @@ import type { ManifestEntry } from '../plugin/manifest.ts';
 import type { Context, Request } from '../plugin/plugin.ts';
 import type { Origin, PluginRegistry } from '../plugin/registry.ts';
 import type { Step } from '../plugin/step.ts';
+import { breathe } from '../workers/breathe.ts';
 import type { Ask } from '../workers/protocol.ts';
 import type { Emitter } from './emitter.ts';
 import type { Job, Question, Setup } from './job.ts';
@@ -76,6 +77,7 @@ export function createJobContext({ job, bench, ask, recorder, emitter, linked }:
       const cached = bench.store.get<T>(key);
       if (cached) return cached.value;
       const value = await create();
+      await breathe();
       writing(() => bench.store.put(key, value));
       return value;
     },

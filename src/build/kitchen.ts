@@ -3,6 +3,7 @@ import { weighPlainData } from '../cache/plain-data.ts';
 import { Store } from '../cache/store.ts';
 import type { PluginRegistry } from '../plugin/registry.ts';
 import type { Pool, Task } from '../workers/pool.ts';
+import { TASK_WEIGHT } from '../workers/task-queue.ts';
 import type { Job, Question, Setup, StepCall } from './job.ts';
 import type { StepResult } from './perform.ts';
 import type { BuildEvent } from './result.ts';
@@ -11,7 +12,6 @@ import type { Team } from './team.ts';
 /** A step that is worth sharing is worth a thread, however small its input. */
 const COSTLY_WEIGHT = 1 << 17;
 const MOST_BYTES_AWAY = 1 << 29;
-const JOB_WEIGHT = 1 << 12;
 
 export interface KitchenOptions {
   pool: Pool;
@@ -47,7 +47,7 @@ export class Kitchen {
   }
 
   runJob<T>(job: Job, answer?: (question: Question) => Promise<unknown>): Promise<T> {
-    const weight = JOB_WEIGHT * (1 + job.members.length) + job.bytes;
+    const weight = TASK_WEIGHT * (1 + job.members.length) + job.bytes;
     const category = job.hook === 'process' ? job.recipe.plugins.join(' ') || 'copy' : job.hook;
     return this.#run(job.key, category, { work: { job }, weight, urgent: false, guarded: !job.recipe.builtIn, answer });
   }
@@ -75,7 +75,7 @@ export class Kitchen {
       const found = await this.#whileAway(bytes, team.obtainStep(call, call.key, origin.identity));
       if (found) return found.value;
     }
-    const weight = bytes + (isShared ? COSTLY_WEIGHT : JOB_WEIGHT);
+    const weight = bytes + (isShared ? COSTLY_WEIGHT : TASK_WEIGHT);
     const task = { work: { step: call }, weight, urgent: true, guarded: !origin.builtIn };
     const { output, cached } = await this.#run<StepResult>(call.name, 'step', task);
     this.cached += cached;

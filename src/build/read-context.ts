@@ -4,6 +4,7 @@ import { splitPath } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
 import { resolveSettings } from '../config/settings.ts';
 import type { ReadContext } from '../plugin/plugin.ts';
+import { breathe } from '../workers/breathe.ts';
 import { isFatal, type Job, type Read } from './job.ts';
 import { readSource, type SourceTable } from './source-table.ts';
 
@@ -74,7 +75,9 @@ export function createReadContext(job: Job, table: () => SourceTable, recorder: 
       if (!members.has(path)) record('file', path);
       const source = table().sources.get(path);
       if (!source) throw notFound(path, table());
-      return recorder.guard(() => readSource(source));
+      const bytes = recorder.guard(() => readSource(source));
+      await breathe();
+      return bytes;
     },
     exists: (path) => record('exists', sourcePathFor(job, path))[2] !== '',
     async list(glob) {

@@ -47,7 +47,12 @@ function ownPaths({ root, file, outputDir, baseOutputDir, cacheDir }: Config, pr
 }
 
 /** Finds every source and its hash. `known` spares reading the files that have not changed. */
-export function scan(config: Config, projectFiles: string[], known: ReadonlyMap<string, Row>): Scan {
+export function scan(
+  config: Config,
+  projectFiles: string[],
+  known: ReadonlyMap<string, Row>,
+  onNew?: (size: number) => void,
+): Scan {
   const result: Scan = { rows: new Map(), files: new Map(), errors: [], hasLinks: false };
   const isIgnored = ignoreMatcher(config.ignore);
   const own = ownPaths(config, projectFiles);
@@ -63,7 +68,10 @@ export function scan(config: Config, projectFiles: string[], known: ReadonlyMap<
       const names = [other, file].map((name) => `"${relativePath(config.root, name)}"`).sort();
       throw new KilnError(`${names.join(' and ')} have the same source path; rename one`);
     }
-    result.rows.set(path, currentRow(file, known.get(path)));
+    const before = known.get(path);
+    const row = currentRow(file, before);
+    if (!before) onNew?.(row[1]);
+    result.rows.set(path, row);
     result.files.set(path, file);
   }
 

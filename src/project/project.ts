@@ -151,7 +151,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   if (projectFiles.length > files.length) projectFiles.push(pluginsDir);
   files.push(...code);
   const builder = new Builder({ config, registry, identity, projectFiles, worker, jobs, background });
-  if (background) await builder.workshop();
+  if (background) builder.workshop();
 
   const budgets = Object.keys(config.budget).length > 0 ? await import('./budget.ts') : undefined;
   const withBuild = <T>(build: BuildOptions, use: (result: BuildResult) => Promise<T>) => {

@@ -28,7 +28,7 @@ async function serve({ config, registry, builder }: Project, { queue, onMessage 
   const { objects, scratch } = cacheLayout(config.cacheDir);
   const store = { folder: objects };
   const setup = () => ({ sources: '', store, staging: scratch, scratch, hashNames: false, metaFiles: false });
-  const kitchen = new Kitchen({ pool: (await builder.workshop()).pool, registry, store, setup });
+  const kitchen = new Kitchen({ pool: builder.workshop().pool, registry, store, setup });
 
   async function fulfil({ step: name, key }: Order, identity: string): Promise<void> {
     const started = performance.now();

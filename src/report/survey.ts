@@ -19,7 +19,7 @@ export async function surveyProject({ builder, config, registry }: Project): Pro
   const state = builder.state();
   const records = state.records();
   const table = SourceTable.fromScan(scan(config, builder.options.projectFiles, state.sources));
-  const { recipes, pool } = await builder.workshop();
+  const { recipes, pool } = builder.workshop();
   const { objects, scratch } = cacheLayout(config.cacheDir);
   const store = { folder: objects };
   // Planning hooks emit nothing, so how outputs are staged and named does not matter.

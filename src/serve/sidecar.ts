@@ -71,7 +71,7 @@ export class Sidecar {
     const group = groups.get(key) ?? groups.get(tile?.partOf ?? '');
     const file = tile && (group || tile.type !== 'part') && locateSidecar(config, key);
     if (!file) return undefined;
-    const { recipes } = await builder.workshop();
+    const { recipes } = builder.workshop();
     const grouper = group && registry.byName(group.plugin);
     return new Sidecar({ config, recipes, key, file, grouper, isMember: !!group && partOf.has(key) });
   }

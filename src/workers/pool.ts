@@ -2,7 +2,7 @@ import { KilnError } from '../base/errors.ts';
 import { compactPlainData } from '../cache/plain-data.ts';
 import { CLOSED, type FromRunner, fromFailure, type Hunger, type Perform, settle, type ToRunner } from './protocol.ts';
 import { Runner } from './runner.ts';
-import { type Queued, TaskQueue } from './task-queue.ts';
+import { type Queued, TASK_WEIGHT, TaskQueue } from './task-queue.ts';
 import { startThread, type Thread } from './thread.ts';
 
 export interface PoolOptions {
@@ -76,6 +76,7 @@ export class Pool {
   #nextThread = 1;
   #scheduled = false;
   #busySince = 0;
+  #expected = 0;
   #watchdog?: NodeJS.Timeout;
   #secondLook?: NodeJS.Timeout;
   #closed = false;
@@ -102,6 +103,13 @@ export class Pool {
   holdBack(holding: boolean): void {
     if (holding !== this.#queue.holdingBack) this.#schedule();
     this.#queue.holdingBack = holding;
+  }
+
+  /** Says that a task of this many bytes is on its way. After enough of them, one thread starts ahead of need. */
+  expect(bytes: number): void {
+    this.#expected += Math.min(bytes + TASK_WEIGHT, THREAD_WORTHY_WEIGHT / 2);
+    const isAlone = this.#slots.size === (this.#caller ? 1 : 0) && this.#slots.size < this.#options.size;
+    if (this.#expected > THREAD_WORTHY_WEIGHT && isAlone && !this.#closed) this.#addThread();
   }
 
   /** Starts every thread ahead of need. */

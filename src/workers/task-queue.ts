@@ -7,6 +7,9 @@ export interface Queued {
   guarded: boolean;
 }
 
+/** What a task weighs before its bytes are counted. */
+export const TASK_WEIGHT = 1 << 12;
+
 const BATCH_WEIGHT = 1 << 18;
 const BATCH_TASKS = 48;
 
