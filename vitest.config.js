@@ -6,6 +6,8 @@ const project = (name, timeout) => ({
 
 export default defineConfig({
   test: {
+    // Most tests wait on a child process, so every core gets a file.
+    maxWorkers: '100%',
     // The built package is loaded by Node itself, as it is for users.
     server: { deps: { external: [/\/dist\//] } },
     projects: [project('unit', 120_000), project('system', 300_000)].map((entry) => ({ ...entry, extends: true })),

@@ -75,9 +75,8 @@ export function createReadContext(job: Job, table: () => SourceTable, recorder: 
       if (!members.has(path)) record('file', path);
       const source = table().sources.get(path);
       if (!source) throw notFound(path, table());
-      const bytes = recorder.guard(() => readSource(source));
       await breathe();
-      return bytes;
+      return recorder.guard(() => readSource(source));
     },
     exists: (path) => record('exists', sourcePathFor(job, path))[2] !== '',
     async list(glob) {

@@ -1,6 +1,7 @@
+import { KilnError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { type PathParts, splitPath } from '../base/paths.ts';
-import { sortedJson } from '../base/text.ts';
+import { didYouMean, sortedJson } from '../base/text.ts';
 import type { Config } from '../config/config.ts';
 import { ASSET, type AssetSettings, type Configurable } from '../config/settings.ts';
 import { parseDocument } from '../config/toml.ts';
@@ -80,7 +81,9 @@ export class Recipes {
 
   isSkipped(settings: AssetSettings): boolean {
     const { skip, platforms } = settings.of(ASSET);
-    const { target } = this.#config;
+    const { target, knownTargets } = this.#config;
+    const unknown = knownTargets && platforms?.find((name) => !knownTargets.includes(name));
+    if (unknown) throw new KilnError(`platforms: there is no target "${unknown}"${didYouMean(unknown, knownTargets)}`);
     return skip || (target !== undefined && platforms !== undefined && !platforms.includes(target));
   }
 

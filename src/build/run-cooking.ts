@@ -79,6 +79,9 @@ export async function runCooking(job: Job, bench: Workbench, ask: Ask<Question>)
     if (request) variants[sortedJson(request)] = variant;
   }
   const entry = byEffect.size > 1 ? mergeVariants([...byEffect.values()]) : emitter.entry;
+  if (job.source && !job.recipe.builtIn && emitter.outputs.size === 0) {
+    run.recorder.warnings.add(`${job.recipe.plugins.join(' and ')} emitted nothing for it, so it is not shipped`);
+  }
   if (setup.metaFiles && job.hook === 'process' && entry.files.length > 0) emitMetaFile(run, entry);
 
   const emitted = [...emitter.outputs.values()];

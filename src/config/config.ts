@@ -24,6 +24,10 @@ export interface Config {
   preset: string;
   profile?: string;
   target?: string;
+  /** The names of its `[target.NAME]` tables. */
+  targetTables: string[];
+  /** Every target there is. Only packaging knows them, and sets this so that a misspelt platform is an error. */
+  knownTargets?: string[];
   mounts: Mount[];
   outputDir: string;
   /** The output folder before any profile or target is added to its name. */

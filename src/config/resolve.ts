@@ -119,6 +119,7 @@ export function resolveConfig(inputs: ConfigInputs): Config {
     preset,
     profile: inputs.profile,
     target: inputs.target,
+    targetTables: layers.all.flatMap(({ written }) => (written?.path[0] === 'target' ? String(written.path[1]) : [])),
     mounts: mountsOf(root, pipeline.source_dir),
     outputDir: outputFolder(inputs),
     baseOutputDir: locate(root, resolvePipeline([...inputs.defaults, ...unconditional]).output_dir),

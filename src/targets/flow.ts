@@ -33,9 +33,14 @@ export interface PackageResult {
 
 async function chooseTarget(project: Project, name: string): Promise<Target> {
   const targets = await targetsOf(project);
+  const names = [...targets.keys()];
+  const { config } = project;
+  const stray = config.targetTables.find((table) => !targets.has(table));
+  if (stray)
+    throw new KilnError(`[target.${stray}] is for no target${didYouMean(stray, names)}`, { file: config.file });
+  config.knownTargets = names;
   const target = targets.get(name);
   if (target) return target;
-  const names = [...targets.keys()];
   throw new UsageError(`there is no target "${name}"${didYouMean(name, names, 2)}; choose from ${names.join(', ')}`);
 }
 

@@ -19,6 +19,7 @@ export const mesh = definePlugin<MeshSettings>({
   },
   uses: [texture],
   steps: textureSteps,
+  costly: ({ compression }) => compression !== 'none',
   outputExtensions: () => ['.glb'],
   inspect: async (asset, context) => (await loadCook()).inspectMesh(asset, context),
   process: async (asset, context) => (await loadCook()).cookMesh(asset, context),

@@ -20,7 +20,7 @@ export const texture = definePlugin<TextureSettings>({
   },
   steps: textureSteps,
   costly: ({ compression, output_format }) =>
-    output_format === 'avif' || [compression].flat().some((name) => name !== 'none'),
+    ['webp', 'avif', 'jpg'].includes(output_format) || [compression].flat().some((name) => name !== 'none'),
   outputExtensions: ({ extension }, settings) => possibleExtensions(extension, settings),
   async process(asset, context) {
     const { emitTexture } = await loadCook();

@@ -37,6 +37,15 @@ test('a missing tool is an error before anything is cooked, and doctor says how 
   expect(game.package('kiosk', '--no-compile').files).toContain('assets/a.txt');
 });
 
+test.each(['[target.wbe]', '[[rule]]\nmatch = "a.txt"\nasset = { platforms = ["wbe"] }'])(
+  'a misspelt target name is an error: %j',
+  (text) => {
+    const game = createGame({ entry: 'main.js' }, SITE);
+    game.write({ 'kiln.toml': `${game.read('kiln.toml')}\n${text}` });
+    expect(game.tryPackage('web')).toMatchObject({ status: 1, stderr: expect.stringContaining('did you mean "web"') });
+  },
+);
+
 test('an unknown or missing target is wrong usage', () => {
   const game = createGame({}, SITE);
   expect(game.tryPackage('linx')).toMatchObject({ status: 2, stderr: expect.stringContaining('did you mean "linux"') });

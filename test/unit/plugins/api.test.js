@@ -92,6 +92,14 @@ test.each(['1', '2'])('a plugin that throws, hangs or kills its thread fails its
   expect(project.outputs()).toEqual(good.map((name) => `${name}.lvl`).sort());
 });
 
+test('a source for which a plugin emits nothing is pointed out', () => {
+  const project = createProject({
+    'plugins/lint.ts': plugin(`name: 'lint', extensions: ['.txt'], process() {}`),
+    'assets/a.txt': '',
+  });
+  expect(errors(project.build())).toEqual({ 'a.txt': 'lint emitted nothing for it, so it is not shipped' });
+});
+
 test('plugins that claim one extension share a job, a memo and a manifest entry', () => {
   const counter = (name) =>
     plugin(`name: '${name}', extensions: ['.png'], process(asset, context) {
