@@ -1,21 +1,18 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { PNG } from 'pngjs';
-import { BENCH, duration, ratioRow, scratch, timeKiln, timeProcess } from '../harness.js';
+import { cpSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { BENCH, duration, filesIn, ratioRow, scratch, shared, timeKiln, timeProcess } from '../harness.js';
 
 const ASSETPACK_CONFIG = `import { pixiPipes } from '@assetpack/core/pixi';
 export default { entry: 'assets', output: 'build', pipes: pixiPipes({ cacheBust: false, resolutions: { default: 1 } }) };`;
 
-/** Half small PNGs, a quarter JSON and a quarter text, all different, a hundred to a folder. */
+/** Copies of game2d's images in their own folders, as many as it takes. */
 function makeProject(name, count, files) {
   const project = scratch(name, files);
-  const image = new PNG({ width: 16, height: 16 });
+  const game = shared('corpus/game2d');
+  const images = filesIn(game, /\.png$/);
   for (let index = 0; index < count; index++) {
-    const folder = join(project, 'assets', `part${Math.floor(index / 100)}`);
-    if (index % 100 === 0) mkdirSync(folder, { recursive: true });
-    image.data.fill(200).writeUInt32BE(index * 256 + 255);
-    if (index % 2) writeFileSync(join(folder, `${index}.png`), PNG.sync.write(image));
-    else writeFileSync(join(folder, `${index}.${index % 4 ? 'json' : 'txt'}`), `{"id":${index}}`);
+    const image = images[index % images.length];
+    cpSync(image, join(project, 'assets', `${Math.floor(index / images.length)}`, relative(game, image)));
   }
   return project;
 }

@@ -17,6 +17,8 @@ export interface EncodeOptions extends PngOptions {
   exact?: boolean;
 }
 
+/** A colour image with transparency that is larger than this is taken for a sheet of sprites. */
+const SHEET_PIXELS = 2 ** 20;
 const LONGEST_SIDE: Partial<Record<WritableFormat, number>> = { webp: 16383, avif: 16384, jpg: 65500 };
 
 export function fitsFormat({ width, height }: Size, format: WritableFormat): boolean {
@@ -24,11 +26,13 @@ export function fitsFormat({ width, height }: Size, format: WritableFormat): boo
 }
 
 /** Ends a sharp pipeline in JPEG, WebP or AVIF. */
-export function encodePipeline(pipeline: Pipeline, options: EncodeOptions): Promise<Uint8Array> {
+export function encodePipeline(pipeline: Pipeline, options: EncodeOptions, isSheet = false): Promise<Uint8Array> {
   const { format, quality, lossless = false, independentChannels = false } = options;
   const best = options.effort === 'best';
   if (format === 'webp') {
     const exact = lossless || independentChannels || options.exact === true;
+    // On a sheet of sprites, the search for predictors takes most of the time and finds nothing.
+    if (lossless && isSheet && !best) return pipeline.webp({ quality: 80, lossless, exact, effort: 0 }).toBuffer();
     // To the lossless coder, quality means how hard to search.
     const amount = lossless ? (best ? 95 : 70) : quality;
     return pipeline.webp({ quality: amount, lossless, exact, effort: best ? 6 : 1, smartSubsample: best }).toBuffer();
@@ -50,5 +54,6 @@ export async function encodeImage(image: Image, options: EncodeOptions): Promise
     throw new KilnError(`the image is ${width}×${height}, but ${limit}; set max_size or another output_format`);
   }
   const pipeline = loadSharp()(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
-  return encodePipeline(isOpaque(narrow) ? pipeline.removeAlpha() : pipeline, options);
+  if (isOpaque(narrow)) return encodePipeline(pipeline.removeAlpha(), options);
+  return encodePipeline(pipeline, options, width * height > SHEET_PIXELS && !options.independentChannels);
 }
