@@ -13,9 +13,9 @@ import { SOURCE_CHANGED } from './job.ts';
 import { acquireLock } from './lock.ts';
 import { OutputFolder } from './output-folder.ts';
 import type { BuildOptions, BuildResult } from './result.ts';
-import { rescan, type Scan, scan } from './scan.ts';
-import { State } from './state.ts';
-import { emptyTally, toBuildResult } from './summary.ts';
+import { rescan, type Scan, scan, scanIdentity } from './scan.ts';
+import { type Settled, State } from './state.ts';
+import { emptyTally, type Outcome, toBuildResult } from './summary.ts';
 import { Workshop } from './workshop.ts';
 
 export interface BuilderOptions {
@@ -33,15 +33,10 @@ export interface BuilderOptions {
 
 const ATTEMPTS = 4;
 
-function sameRows(
-  a: ReadonlyMap<string, Row>,
-  b: ReadonlyMap<string, Row>,
-  same: (a: Row, b: Row) => boolean,
-): boolean {
+function sameContents(a: ReadonlyMap<string, Row>, b: ReadonlyMap<string, Row>): boolean {
   let equal = a.size === b.size;
   a.forEach((row, path) => {
-    const other = b.get(path);
-    if (!other || (other !== row && !same(row, other))) equal = false;
+    if (b.get(path)?.[0] !== row[0]) equal = false;
   });
   return equal;
 }
@@ -52,6 +47,7 @@ export class Builder {
   readonly #output: OutputFolder;
   /** Changes with anything in the config or plugins that could change an output. */
   readonly #identity: string;
+  readonly #scanIdentity: string;
   #state?: State;
   #workshop?: Workshop;
   /** Kept only while the output folder is known to be as this builder left it. */
@@ -62,6 +58,7 @@ export class Builder {
     const { config, registry } = options;
     this.options = options;
     this.#output = new OutputFolder(config.outputDir);
+    this.#scanIdentity = scanIdentity(config, options.projectFiles);
     const plugins = registry.plugins.map(({ name }) => [name, registry.originOf(name).identity]);
     this.#identity = sha256(
       sortedJson([
@@ -132,52 +129,44 @@ export class Builder {
   }
 
   async #build(options: BuildOptions, started: number): Promise<BuildResult> {
-    const { config, projectFiles } = this.options;
+    const { config, projectFiles, background } = this.options;
     const output = this.#output;
     const state = this.state();
-    const before = state.sources;
+    const plain = !options.force && options.plugin === undefined;
+    const settled =
+      plain && state.settled?.identity === this.#identity && (await this.#toolsHold(state)) && state.settled;
+    const outcome = { started, outputDir: config.outputDir, before: state.sources };
+
+    // A watcher goes the long way round, since its next build starts from a real scan.
+    const untouched =
+      settled && !background && !options.changed && !output.hasLeftovers() && state.untouchedScan(this.#scanIdentity);
+    if (untouched) return this.#idle(settled, { ...outcome, scan: untouched, outputs: state.outputs }, options);
+
+    const [before, known] = [state.sources(), state.outputs()];
     const hinted =
       options.changed && this.#lastScan && output.seemsIntact() && rescan(this.#lastScan, options.changed, config);
     // New sources mean work, so a thread can start up while the scan goes on.
     const onNew = options.dryRun ? undefined : (size: number) => this.workshop().pool.expect(size);
     const current = hinted || scan(config, projectFiles, before, onNew);
-    const intact = !!hinted || output.survey(state.outputs);
-    const outcome = { started, outputDir: config.outputDir, scan: current, before };
+    const intact = !!hinted || output.survey(known);
+    if (hinted) output.present = new Map(output.present);
+    const { present } = output;
+    const found = { ...outcome, scan: () => current, outputs: () => present };
     this.#lastScan = undefined;
 
-    const { settled } = state;
-    const plain = !options.force && options.plugin === undefined && current.errors.length === 0;
-    const sameSources = sameRows(current.rows, before, (a, b) => a[0] === b[0]);
-    if (plain && intact && sameSources && settled?.identity === this.#identity && (await this.#toolsHold(state))) {
-      const sameStats = (a: Row, b: Row) => a[3] === b[3];
-      if (
-        !options.dryRun &&
-        !(sameRows(current.rows, before, sameStats) && sameRows(output.present, state.outputs, sameStats))
-      ) {
-        [state.sources, state.outputs] = [current.rows, output.present];
-        state.saveFiles();
-      }
-      if (hinted || this.options.background) {
-        if (!hinted) output.claim(state.outputs);
+    if (settled && intact && current.errors.length === 0 && sameContents(current.rows, before)) {
+      if (!options.dryRun && !hinted) state.saveFiles(current, this.#scanIdentity, present);
+      if (hinted || background) {
+        if (!hinted) output.claim(known);
         this.#lastScan = current;
       }
-      const manifest = readFileSync(join(config.outputDir, MANIFEST_NAME));
-      const tally = { ...emptyTally(), unchanged: settled.assets, diagnostics: settled.warnings };
-      const result = toBuildResult({ ...outcome, tally, outputs: output.present, manifest: () => manifest.toString() });
-      options.onEvent?.({ kind: 'published', result });
-      return result;
+      return this.#idle(settled, found, options);
     }
 
-    if (hinted) output.present = new Map(output.present);
-    else output.claim(state.outputs);
+    if (!hinted) output.claim(known);
     const { tally, manifest, cached, notices } = await this.workshop().update(output, state, current, options);
     const diagnostics = [...notices, ...tally.diagnostics];
-    const result = toBuildResult({
-      ...outcome,
-      tally: { ...tally, diagnostics },
-      outputs: output.present,
-      manifest: () => manifest,
-    });
+    const result = toBuildResult({ ...found, tally: { ...tally, diagnostics }, manifest: () => manifest });
     if (options.dryRun) return result;
     options.onEvent?.({ kind: 'published', result });
     // Whoever waits for the outputs gets to act before the state is saved.
@@ -191,12 +180,20 @@ export class Builder {
     state.settled = complete
       ? { identity: this.#identity, assets: output.entries.assets.size, warnings: tally.diagnostics, tools }
       : undefined;
-    [state.sources, state.outputs] = [current.rows, output.present];
     state.saveRecords();
-    state.saveFiles();
+    state.saveFiles(current, this.#scanIdentity, present);
     recordGrowth(config.cacheDir, cached, config.cache.max_size);
     this.#lastScan = current;
     result.milliseconds = performance.now() - started;
+    return result;
+  }
+
+  /** The result of a build that had nothing to do. */
+  #idle(settled: Settled, outcome: Omit<Outcome, 'tally' | 'manifest'>, { onEvent }: BuildOptions): BuildResult {
+    const manifest = readFileSync(join(outcome.outputDir, MANIFEST_NAME));
+    const tally = { ...emptyTally(), unchanged: settled.assets, diagnostics: settled.warnings };
+    const result = toBuildResult({ ...outcome, tally, manifest: () => manifest.toString() });
+    onEvent?.({ kind: 'published', result });
     return result;
   }
 

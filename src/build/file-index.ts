@@ -1,4 +1,4 @@
-import { type Stats, statSync } from 'node:fs';
+import { lstatSync, type Stats, statSync } from 'node:fs';
 import { hashFile } from '../base/files.ts';
 import type { FileFacts } from './result.ts';
 
@@ -29,29 +29,50 @@ export function writtenRow(file: string, { hash, size }: FileFacts): Row {
   return [hash, size, stats.mtimeMs, tooYoung(stats.mtimeMs, Date.now()) ? 0 : stats.ctimeMs, stats.ino];
 }
 
-/** Rows as columns, which load several times faster than rows do. */
-export type Columns = [paths: string, hashes: string, numbers: string];
+/** Rows as they are stored. They can be held against the disk without being unpacked. */
+export interface Columns {
+  paths: Uint8Array;
+  hashes: Uint8Array;
+  /** Four for each row. */
+  numbers: Float64Array;
+}
 
 const HASH_LENGTH = 64;
+
+const textOf = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+
+export const joinPaths = (paths: Iterable<string>): Uint8Array => Buffer.from([...paths].join('\0'));
+export const splitPaths = (joined: Uint8Array): string[] => (joined.length > 0 ? textOf(joined).split('\0') : []);
 
 export function toColumns(rows: ReadonlyMap<string, Row>): Columns {
   const numbers = new Float64Array(rows.size * 4);
   let hashes = '';
   let at = 0;
-  for (const row of rows.values()) {
+  rows.forEach((row) => {
     hashes += row[0];
     for (let column = 1; column <= 4; column++) numbers[at++] = row[column] as number;
-  }
-  return [[...rows.keys()].join('\0'), hashes, Buffer.from(numbers.buffer).toString('base64')];
+  });
+  return { paths: joinPaths(rows.keys()), hashes: Buffer.from(hashes), numbers };
 }
 
-export function fromColumns([paths, hashes, packed]: Columns): Map<string, Row> {
+export function fromColumns({ paths, hashes, numbers }: Columns): Map<string, Row> {
   const rows = new Map<string, Row>();
-  const numbers = new Float64Array(new Uint8Array(Buffer.from(packed, 'base64')).buffer);
-  const names = paths.split('\0');
+  const [names, text] = [splitPaths(paths), textOf(hashes)];
   for (let index = 0, at = 0; at < numbers.length; index++, at += 4) {
-    const hash = hashes.slice(index * HASH_LENGTH, (index + 1) * HASH_LENGTH);
+    const hash = text.slice(index * HASH_LENGTH, (index + 1) * HASH_LENGTH);
     rows.set(names[index], [hash, numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]]);
   }
   return rows;
+}
+
+const QUIETLY = { throwIfNoEntry: false };
+
+/** Whether every row still matches its file, which is `prefix` and the name in the same place. */
+export function columnsMatch({ numbers }: Columns, prefix: string, names: string[]): boolean {
+  for (let index = 0, at = 0; at < numbers.length; index++, at += 4) {
+    const stats = lstatSync(prefix + names[index], QUIETLY);
+    if (stats?.size !== numbers[at] || stats.mtimeMs !== numbers[at + 1]) return false;
+    if (stats.ctimeMs !== numbers[at + 2] || stats.ino !== numbers[at + 3]) return false;
+  }
+  return true;
 }

@@ -70,9 +70,14 @@ export class OutputFolder {
     return stats?.isFile() ? currentRow(file, known, stats) : undefined;
   }
 
+  /** Whether a build was stopped before it had cleaned up. */
+  hasLeftovers(): boolean {
+    return existsSync(this.#stagingRoot);
+  }
+
   /** Looks at the files that the last build left. True if they are all as it left them. */
   survey(known: ReadonlyMap<string, Row>): boolean {
-    let intact = !existsSync(this.#stagingRoot);
+    let intact = !this.hasLeftovers();
     this.present = new Map();
     known.forEach((row, path) => {
       const current = this.#look(path, row);
@@ -85,7 +90,7 @@ export class OutputFolder {
   /** A quick sign, in place of a survey, that the folder has not been deleted or published to since the last build. */
   seemsIntact(): boolean {
     const known = this.present.get(MANIFEST_NAME);
-    return !!known && this.#look(MANIFEST_NAME, known)?.[0] === known[0] && !existsSync(this.#stagingRoot);
+    return !!known && this.#look(MANIFEST_NAME, known)?.[0] === known[0] && !this.hasLeftovers();
   }
 
   /** Adds the files that the manifest and the journal give to Kiln. */

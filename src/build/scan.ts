@@ -3,6 +3,7 @@ import { join, sep } from 'node:path';
 import { codeOf, type Diagnostic, KilnError, messageOf } from '../base/errors.ts';
 import { isMissing } from '../base/files.ts';
 import { atAnyDepth, globMatcher } from '../base/glob.ts';
+import { sha256 } from '../base/hash.ts';
 import { isWithin, joinPath, relativePath } from '../base/paths.ts';
 import type { Config } from '../config/config.ts';
 import { marksOutputFolder } from '../plugin/manifest.ts';
@@ -13,6 +14,8 @@ export interface Scan {
   rows: Map<string, Row>;
   /** The absolute path of each. */
   files: Map<string, string>;
+  /** Each folder that was read, and all the names in it, joined by slashes. */
+  folders: [folder: string, names: string][];
   /** Files and folders that could not be taken in. */
   errors: Diagnostic[];
   hasLinks: boolean;
@@ -46,6 +49,11 @@ function ownPaths({ root, file, outputDir, baseOutputDir, cacheDir }: Config, pr
   ]);
 }
 
+/** Two scans with the same identity find the same sources in the same folders. */
+export function scanIdentity(config: Config, projectFiles: string[]): string {
+  return sha256(JSON.stringify([config.root, config.mounts, config.ignore, [...ownPaths(config, projectFiles)]]));
+}
+
 /** Finds every source and its hash. `known` spares reading the files that have not changed. */
 export function scan(
   config: Config,
@@ -53,7 +61,7 @@ export function scan(
   known: ReadonlyMap<string, Row>,
   onNew?: (size: number) => void,
 ): Scan {
-  const result: Scan = { rows: new Map(), files: new Map(), errors: [], hasLinks: false };
+  const result: Scan = { rows: new Map(), files: new Map(), folders: [], errors: [], hasLinks: false };
   const isIgnored = ignoreMatcher(config.ignore);
   const own = ownPaths(config, projectFiles);
   // The outputs of other profiles and targets, and of earlier configs, may then lie among the sources too.
@@ -104,6 +112,7 @@ export function scan(
   function walk(folder: string, prefix: string, parents: string[]): void {
     const ancestors = [...parents, folder];
     const entries = readdirSync(folder, { withFileTypes: true });
+    result.folders.push([folder, entries.map(({ name }) => name).join('/')]);
     if (buildsAmongSources && parents.length > 0 && entries.some(({ name }) => marksOutputFolder(name))) return;
     for (const entry of entries) {
       const file = folder + sep + entry.name;

@@ -51,31 +51,32 @@ export interface Outcome {
   tally: Tally;
   started: number;
   outputDir: string;
-  scan: Scan;
+  scan(): Pick<Scan, 'rows' | 'files'>;
   /** The sources as the build before saw them. */
-  before: ReadonlyMap<string, Row>;
-  outputs: ReadonlyMap<string, Row>;
+  before(): ReadonlyMap<string, Row>;
+  outputs(): ReadonlyMap<string, Row>;
   manifest(): string;
 }
 
 /** The large parts are made only if the caller looks at them. */
 export function toBuildResult({ tally, started, outputDir, scan, before, outputs, manifest }: Outcome): BuildResult {
   const statusOf = (path: string, hash: string): SourceStatus => {
-    const row = before.get(path);
+    const row = before().get(path);
     return row ? (row[0] === hash ? 'UNCHANGED' : 'CHANGED') : 'NEW';
   };
   const lazy = {
     manifest: once(() => JSON.parse(manifest())),
     sources: once(() => {
-      const rows = [...scan.rows].filter(([path]) => !SIDECAR.test(path)).sort(([a], [b]) => compareText(a, b));
+      const { rows: all, files } = scan();
+      const rows = [...all].filter(([path]) => !SIDECAR.test(path)).sort(([a], [b]) => compareText(a, b));
       return new Map(
         rows.map(([path, [hash, size]]) => [
           path,
-          { file: scan.files.get(path) as string, hash, size, status: statusOf(path, hash) },
+          { file: files.get(path) as string, hash, size, status: statusOf(path, hash) },
         ]),
       );
     }),
-    outputs: once(() => new Map([...outputs].map(([path, [hash, size]]) => [path, { hash, size }]))),
+    outputs: once(() => new Map([...outputs()].map(([path, [hash, size]]) => [path, { hash, size }]))),
   };
   return {
     ok: tally.diagnostics.every(({ severity }) => severity !== 'error'),

@@ -18,7 +18,7 @@ export interface Survey {
 export async function surveyProject({ builder, config, registry }: Project): Promise<Survey> {
   const state = builder.state();
   const records = state.records();
-  const table = SourceTable.fromScan(scan(config, builder.options.projectFiles, state.sources));
+  const table = SourceTable.fromScan(scan(config, builder.options.projectFiles, state.sources()));
   const { recipes, pool } = builder.workshop();
   const { objects, scratch } = cacheLayout(config.cacheDir);
   const store = { folder: objects };

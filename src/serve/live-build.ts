@@ -123,7 +123,7 @@ export class LiveBuild implements Watcher {
     this.#touchedOutputs = new Set();
     const { result, state } = this.latest;
     // After a failure, a foreign file that was in an output's way may have been moved.
-    const altered = !result.ok || isAltered(result.outputDir, state.outputs, touched);
+    const altered = !result.ok || isAltered(result.outputDir, state.outputs(), touched);
     this.#needs.survey ||= altered;
     return altered;
   }
@@ -152,7 +152,7 @@ export class LiveBuild implements Watcher {
   #wasSource(file: string): boolean {
     if (!this.latest) return false;
     const { project, state } = this.latest;
-    return sourcePathsOf(project.config, file).some((path) => state.sources.has(path));
+    return sourcePathsOf(project.config, file).some((path) => state.sources().has(path));
   }
 
   async #work(): Promise<void> {

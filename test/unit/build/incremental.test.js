@@ -8,6 +8,14 @@ import { PAGE_PLUGIN, png, snapshot, startKiln } from './fixtures.js';
 const counts = ({ cooked, restored, unchanged, removed, failed }) => [cooked, restored, unchanged, removed, failed];
 const WEBP = '[texture]\noutput_format = "webp"\n';
 
+/** Builds until no file is too young for its stat to be trusted. */
+async function idleProject({ root: cwd }) {
+  await build({ cwd });
+  await new Promise((resolve) => setTimeout(resolve, 60));
+  await build({ cwd });
+  return build({ cwd });
+}
+
 test('a second build does nothing, and neither does touching every file', () => {
   const project = createProject({ 'assets/a.png': png(1), 'assets/b.txt': 'b', 'kiln.toml': WEBP });
   expect(counts(project.build())).toEqual([2, 0, 0, 0, 0]);
@@ -28,6 +36,37 @@ test('an edit that keeps the size and mtime is rebuilt, however soon it follows 
       expect(String(project.output('a.txt'))).toBe(`${round}`);
     }
   });
+});
+
+test.each([
+  ['a new file', (project) => project.write({ 'assets/dir/new.txt': '' }), ['dir/a.txt', 'dir/new.txt']],
+  ['a new ignore pattern', (project) => project.write({ 'kiln.toml': 'pipeline.ignore = ["a.txt"]' }), []],
+  [
+    'another source folder',
+    (project) => project.write({ 'kiln.toml': 'pipeline.source_dir = "assets/dir"' }),
+    ['a.txt'],
+  ],
+  ['a deleted output', (project) => project.remove('build/assets/dir/a.txt'), ['dir/a.txt']],
+])('a project that has long been idle still notices %s', async (_, change, outputs) => {
+  const project = createProject({ 'assets/dir/a.txt': 'a', 'kiln.toml': '' });
+  await idleProject(project);
+  change(project);
+  project.build();
+  expect(project.outputs()).toEqual(outputs);
+});
+
+test('a copy of an idle project looks at its own sources, and an idle result still lists everything', async () => {
+  const project = createProject({ 'assets/a.txt': 'a' });
+  const { sources, outputs } = await idleProject(project);
+  expect([sources.get('a.txt'), outputs.size]).toMatchObject([
+    { file: project.path('assets/a.txt'), status: 'UNCHANGED' },
+    2,
+  ]);
+  const copy = createProject();
+  cpSync(project.root, copy.root, { recursive: true });
+  copy.write({ 'assets/a.txt': 'b' });
+  copy.build();
+  expect(String(copy.output('a.txt'))).toBe('b');
 });
 
 test('sources are reported as new, changed or unchanged, with their SHA-256', async () => {
