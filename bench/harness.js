@@ -37,6 +37,9 @@ export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
+/** A shell takes the time, since starting a process from this large one adds 10 ms or more. */
+const TIMED = `TIMEFORMAT=%3R; { time /usr/bin/time -f '%U %S %M' -o "$0" "$@" 2>&3; } 3>&2 2>"$0.wall" && cat "$0.wall" >>"$0"`;
+
 /**
  * Times a whole process that must succeed. `before` runs untimed ahead of each run.
  * Returns the run with the median wall time: `{ seconds, cpuSeconds, megabytes, stdout }`.
@@ -45,15 +48,13 @@ export function timeProcess(command, { cwd, runs = 3, before } = {}) {
   const usage = join(BENCH, '.work', `usage-${process.pid}`);
   const results = Array.from({ length: runs }, (_, run) => {
     before?.(run);
-    const start = performance.now();
-    const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', '%U %S %M', '-o', usage, ...command], {
+    const { status, stdout, stderr } = spawnSync('bash', ['-c', TIMED, usage, ...command], {
       cwd,
       encoding: 'utf8',
       maxBuffer: 2 ** 30,
     });
-    const seconds = (performance.now() - start) / 1000;
     if (status !== 0) throw new Error(`${command.join(' ')} failed:\n${stdout}${stderr}`);
-    const [user, system, kilobytes] = readFileSync(usage, 'utf8').split(' ').map(Number);
+    const [user, system, kilobytes, seconds] = readFileSync(usage, 'utf8').split(/\s+/).map(Number);
     return { seconds, cpuSeconds: user + system, megabytes: kilobytes / 1024, stdout };
   });
   return results.sort((a, b) => a.seconds - b.seconds)[runs >> 1];

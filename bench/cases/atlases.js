@@ -57,7 +57,6 @@ export default async function* atlases() {
   const timePeer = (before) =>
     timeProcess([process.execPath, join(BENCH, 'assetpack.js'), join(peer, 'config.js')], {
       cwd: peer,
-      runs: 1,
       before,
     });
 

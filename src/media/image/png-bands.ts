@@ -16,10 +16,17 @@ const ADLER_MODULUS = 65521;
 const FLUSH_MARK = Uint8Array.of(0, 0, 0xff, 0xff);
 const EMPTY_LAST_BLOCK = Uint8Array.of(3, 0);
 
-/** The pixels are read before this returns, so the caller may reuse them while the band is being deflated. */
-export async function encodeBand(pixels: Image8, { effort = 'fast' }: PngOptions = {}): Promise<PngBand> {
+/**
+ * The pixels are read before this returns, so the caller may reuse them while the band is being deflated.
+ * `spare` is memory to work in until then.
+ */
+export async function encodeBand(
+  pixels: Image8,
+  { effort = 'fast' }: PngOptions = {},
+  spare?: Uint8Array,
+): Promise<PngBand> {
   const { filter, zlib } = chooseMethod(pixels, 4, effort);
-  const rows = packRows(pixels, 4, filter, 0, pixels.height);
+  const rows = packRows(pixels, 4, filter, 0, pixels.height, spare);
   // A filter would refer to the last row of the band above.
   rows.set(packRows(pixels, 4, NO_FILTER, 0, 1));
   // zlib sums the rows far faster than we could, but tells the sum only at the end of a stream. So the stream is

@@ -51,11 +51,18 @@ function writeRows(image: Image, channels: Channels, top: number, bottom: number
   }
 }
 
-/** The rows from `top` up to `bottom` as PNG stores them: each a filter byte, then its samples. */
-export function packRows(image: Image, channels: Channels, filter: RowFilter, top: number, bottom: number): Uint8Array {
+/** The rows from `top` up to `bottom` as PNG stores them: each a filter byte, then its samples. `spare` is used if it has room. */
+export function packRows(
+  image: Image,
+  channels: Channels,
+  filter: RowFilter,
+  top: number,
+  bottom: number,
+  spare?: Uint8Array,
+): Uint8Array {
   const stride = rowBytes(image, channels);
   const length = stride * (bottom - top);
-  const rows = Buffer.allocUnsafe(length + 1);
+  const rows = spare && spare.length > length ? spare : Buffer.allocUnsafe(length + 1);
   if (filter === NO_FILTER) writeRows(image, channels, top, bottom, rows);
   else {
     // The kernel's memory holds the row above `top`, then the rows, then the result.

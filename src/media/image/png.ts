@@ -50,7 +50,7 @@ export function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 
   const { height } = image;
   const methods = METHODS[effort];
   if (effort === 'fast' && rowBytes(image, channels) * height <= SMALL_BYTES) return FOR_SMALL_IMAGES;
-  const bands = Math.max(height > ROWS_PER_BAND * 2 ? 3 : 2, Math.floor(height / ROWS_PER_BAND));
+  const bands = Math.max(height > ROWS_PER_BAND * 2 ? 3 : 1, Math.floor(height / ROWS_PER_BAND));
   const rows = effort === 'best' ? 8 * BAND_ROWS : BAND_ROWS;
   const sample = (filter: RowFilter) =>
     Buffer.concat(

@@ -1,7 +1,8 @@
+import { once } from '../../base/once.ts';
 import { blankPage, drawImage } from '../../media/atlas/compose.ts';
 import type { Layout } from '../../media/atlas/layout.ts';
 import type { Image8, Size } from '../../media/image/image.ts';
-import { encodeBand, joinBands } from '../../media/image/png-bands.ts';
+import { encodeBand, joinBands, type PngBand } from '../../media/image/png-bands.ts';
 import type { Meta } from '../../plugin/manifest.ts';
 import type { Context } from '../../plugin/plugin.ts';
 import { consoleTexture } from '../console/plugin.ts';
@@ -17,6 +18,8 @@ export interface Page {
 }
 
 const BAND_PIXELS = 2 ** 19;
+/** As many as Node has threads for zlib. */
+const LANES = 4;
 
 /** Decodes the sprites if need be, and returns what draws them. */
 async function prepareDrawing({ stored, extrude }: Page): Promise<(target: Image8) => Image8> {
@@ -48,15 +51,23 @@ function bandsOf({ size, stored, extrude }: Page): Page[] {
 export async function encodeInBands(page: Page, { effort }: TextureSettings, context: Context): Promise<Uint8Array> {
   const bands = bandsOf(page);
   const canvas = blankPage(bands[0].size).data;
-  const encoded = bands.map((band) => {
-    const { size, stored, extrude } = band;
-    const contents = stored.map(({ sprite, x, y, rotated }) => `${sprite.hash} ${x} ${y} ${rotated}`);
-    return context.remember({ band: contents, size, extrude, effort }, async () => {
-      const draw = await prepareDrawing(band);
-      return encodeBand(draw({ ...size, data: canvas.subarray(0, size.width * size.height * 4).fill(0) }), { effort });
-    });
-  });
-  return joinBands(page.size, await Promise.all(encoded));
+  const encoded: PngBand[] = [];
+  const waiting = bands.entries();
+  // Fresh memory for every band would cost as much as drawing it, so a few lanes each reuse their own.
+  const lane = async () => {
+    const spare = once(() => Buffer.allocUnsafe(canvas.length + bands[0].size.height + 1));
+    for (const [index, band] of waiting) {
+      const { size, stored, extrude } = band;
+      const contents = stored.map(({ sprite, x, y, rotated }) => `${sprite.hash} ${x} ${y} ${rotated}`);
+      encoded[index] = await context.remember({ band: contents, size, extrude, effort }, async () => {
+        const draw = await prepareDrawing(band);
+        const pixels = draw({ ...size, data: canvas.subarray(0, size.width * size.height * 4).fill(0) });
+        return encodeBand(pixels, { effort }, spare());
+      });
+    }
+  };
+  await Promise.all(Array.from({ length: LANES }, lane));
+  return joinBands(page.size, encoded);
 }
 
 export async function emitPage(

@@ -38,7 +38,7 @@ export interface CompressedTexture {
   meta: { gpu_bytes: number; gpu_formats: { format: GpuFormat; srgb: boolean; gpu_bytes: number }[] };
 }
 
-const ZSTD_LEVELS = { fast: 1, best: 12 };
+const ZSTD_LEVELS = { fast: 1, best: 9 };
 /** Smaller levels are not worth the copies that another thread would need. */
 const ZSTD_BYTES_IN_JOB = 2 ** 22;
 
