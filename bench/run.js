@@ -6,7 +6,9 @@ import { join } from 'node:path';
 import { BENCH } from './harness.js';
 
 // The peers' install scripts download programs; the ones measured here come from registry packages.
-if (!existsSync(join(BENCH, 'node_modules'))) execSync('npm ci --ignore-scripts', { cwd: BENCH, stdio: 'inherit' });
+// `npm ci` would refuse the lock file, which lacks one peer's builds for other systems.
+if (!existsSync(join(BENCH, 'node_modules')))
+  execSync('npm install --no-save --ignore-scripts', { cwd: BENCH, stdio: 'inherit' });
 
 // With this set, Node 20 parses certificates for some 30 ms before any program starts, Kiln or peer.
 delete process.env.NODE_EXTRA_CA_CERTS;
