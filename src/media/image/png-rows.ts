@@ -1,6 +1,7 @@
 import { once } from '../../base/once.ts';
 import { loadKernel, reserveMemory } from '../kernel.ts';
 import { type Image, isImage8, pixelWords } from './image.ts';
+import type { Rows } from './png-deflate.ts';
 
 export const NO_FILTER = 0;
 export const PAETH = 4;
@@ -8,6 +9,8 @@ export type RowFilter = typeof NO_FILTER | typeof PAETH;
 
 /** Grey, grey and alpha, RGB or RGBA. */
 export type Channels = 1 | 2 | 3 | 4;
+
+export type Range = [top: number, bottom: number];
 
 interface PaethKernel {
   filterRows(input: number, output: number, count: number, stride: number, pixelBytes: number): void;
@@ -51,27 +54,32 @@ function writeRows(image: Image, channels: Channels, top: number, bottom: number
   }
 }
 
-/** The rows from `top` up to `bottom` as PNG stores them: each a filter byte, then its samples. `spare` is used if it has room. */
-export function packRows(
-  image: Image,
-  channels: Channels,
-  filter: RowFilter,
-  top: number,
-  bottom: number,
-  spare?: Uint8Array,
-): Uint8Array {
+function writeFiltered(image: Image, channels: Channels, top: number, bottom: number, rows: Uint8Array): void {
   const stride = rowBytes(image, channels);
   const length = stride * (bottom - top);
-  const rows = spare && spare.length > length ? spare : Buffer.allocUnsafe(length + 1);
-  if (filter === NO_FILTER) writeRows(image, channels, top, bottom, rows);
-  else {
-    // The kernel's memory holds the row above `top`, then the rows, then the result.
-    const output = stride + length + VECTOR_BYTES;
-    const memory = new Uint8Array(reserveMemory(paeth(), output + length + VECTOR_BYTES));
-    if (top > 0) writeRows(image, channels, top - 1, bottom, memory);
-    else writeRows(image, channels, top, bottom, memory.fill(0, 0, stride).subarray(stride));
-    paeth().filterRows(stride, output, bottom - top, stride, (stride - 1) / image.width);
-    rows.set(memory.subarray(output, output + length));
-  }
-  return rows.subarray(0, length);
+  // The kernel's memory holds the row above `top`, then the rows, then the result.
+  const output = stride + length + VECTOR_BYTES;
+  const memory = new Uint8Array(reserveMemory(paeth(), output + length + VECTOR_BYTES));
+  if (top > 0) writeRows(image, channels, top - 1, bottom, memory);
+  else writeRows(image, channels, top, bottom, memory.fill(0, 0, stride).subarray(stride));
+  paeth().filterRows(stride, output, bottom - top, stride, (stride - 1) / image.width);
+  rows.set(memory.subarray(output, output + length));
+}
+
+/** These ranges of rows, one after another, as PNG stores them: each row a filter byte, then its samples. */
+export function rowsOf(image: Image, channels: Channels, filter: RowFilter, ranges: Range[]): Rows {
+  const stride = rowBytes(image, channels);
+  const writeRange = filter === NO_FILTER ? writeRows : writeFiltered;
+  return {
+    count: ranges.reduce((count, range) => count + range[1] - range[0], 0),
+    stride,
+    pixelBytes: (stride - 1) / image.width,
+    write(memory) {
+      let at = 0;
+      for (const [top, bottom] of ranges) {
+        writeRange(image, channels, top, bottom, at > 0 ? memory.subarray(at) : memory);
+        at += (bottom - top) * stride;
+      }
+    },
+  };
 }

@@ -1,20 +1,18 @@
-import { constants, crc32, type ZlibOptions } from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import { type Image, isOpaque, type Size } from './image.ts';
-import { deflateAtOnce, deflateQuickly, deflateStrips } from './png-deflate.ts';
-import { type Channels, NO_FILTER, PAETH, packRows, type RowFilter, rowBytes } from './png-rows.ts';
+import { deflateRows, type PngBand, type Search, zlibStream } from './png-deflate.ts';
+import { type Channels, NO_FILTER, PAETH, type Range, type RowFilter, rowBytes, rowsOf } from './png-rows.ts';
 
 export interface PngOptions {
   /** `best` takes several times as long, for a few percent fewer bytes. Defaults to `fast`. */
   effort?: 'fast' | 'best';
   /** The image is known to be grey, so one colour channel is enough. */
   grey?: boolean;
-  /** It is a mip level. Small ones come by the thousand, so under `fast` they give up some bytes for time. */
-  mip?: boolean;
 }
 
 export interface Method {
   filter: RowFilter;
-  zlib: ZlibOptions;
+  search: Search;
   /** Its size is multiplied by this before methods are compared, so that a slow one must earn its time. */
   handicap: number;
 }
@@ -22,19 +20,19 @@ export interface Method {
 /** Flat art deflates best unfiltered. Photographs need a filter, after which searching for matches finds little. */
 const METHODS: Record<'fast' | 'best', Method[]> = {
   fast: [
-    { filter: NO_FILTER, zlib: { level: 6 }, handicap: 1.04 },
-    { filter: PAETH, zlib: { strategy: constants.Z_RLE }, handicap: 1 },
-    { filter: PAETH, zlib: { level: 4 }, handicap: 1.04 },
+    { filter: NO_FILTER, search: 8, handicap: 1.04 },
+    { filter: PAETH, search: 0, handicap: 1 },
+    { filter: PAETH, search: 8, handicap: 1.04 },
   ],
   best: [
-    { filter: NO_FILTER, zlib: { level: 9 }, handicap: 1 },
-    { filter: PAETH, zlib: { strategy: constants.Z_RLE }, handicap: 1 },
-    { filter: PAETH, zlib: { level: 9 }, handicap: 1 },
+    { filter: NO_FILTER, search: { level: 9 }, handicap: 1 },
+    { filter: PAETH, search: 0, handicap: 1 },
+    { filter: PAETH, search: { level: 9 }, handicap: 1 },
   ],
 };
 
 /** These are mostly sprites and their mips, by the thousand. Sampling one would cost as much as writing it. */
-const FOR_SMALL_IMAGES: Method = { filter: NO_FILTER, zlib: { level: 3 }, handicap: 1 };
+const FOR_SMALL_IMAGES: Method = { filter: NO_FILTER, search: 8, handicap: 1 };
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const COLOR_TYPE_BY_CHANNELS = { 1: 0, 2: 4, 3: 2, 4: 6 };
@@ -46,22 +44,18 @@ const BAND_ROWS = 4;
 const ROWS_PER_BAND = 128;
 
 /** Tries each method on a few bands of rows. */
-export function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 'best'): Method {
+export async function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 'best'): Promise<Method> {
   const { height } = image;
   const methods = METHODS[effort];
   if (effort === 'fast' && rowBytes(image, channels) * height <= SMALL_BYTES) return FOR_SMALL_IMAGES;
   const bands = Math.max(height > ROWS_PER_BAND * 2 ? 3 : 1, Math.floor(height / ROWS_PER_BAND));
   const rows = effort === 'best' ? 8 * BAND_ROWS : BAND_ROWS;
-  const sample = (filter: RowFilter) =>
-    Buffer.concat(
-      Array.from({ length: bands }, (_, band) => {
-        const top = Math.floor(((band + 0.5) * height) / bands);
-        const end = Math.min(height, Math.floor(((band + 1.5) * height) / bands), top + rows);
-        return packRows(image, channels, filter, top, end);
-      }),
-    );
-  const samples = { [NO_FILTER]: sample(NO_FILTER), [PAETH]: sample(PAETH) };
-  const costs = methods.map(({ filter, zlib, handicap }) => handicap * lengthOf(deflateAtOnce(samples[filter], zlib)));
+  const ranges = Array.from({ length: bands }, (_, band): Range => {
+    const top = Math.floor(((band + 0.5) * height) / bands);
+    return [top, Math.min(height, Math.floor(((band + 1.5) * height) / bands), top + rows)];
+  });
+  const samples = methods.map(({ filter, search }) => deflateRows(rowsOf(image, channels, filter, ranges), search));
+  const costs = (await Promise.all(samples)).map(({ deflated }, index) => methods[index].handicap * deflated.length);
   return methods[costs.indexOf(Math.min(...costs))];
 }
 
@@ -80,8 +74,9 @@ function writeChunk(file: Buffer, start: number, type: string, parts: Uint8Array
   return file.writeUInt32BE(crc32(file.subarray(start + 4, end)), end);
 }
 
-/** Wraps a zlib stream of rows. `depth` is in bits a sample. */
-export function pngFile({ width, height }: Size, depth: number, channels: Channels, stream: Uint8Array[]): Uint8Array {
+/** The file whose rows are the bands, top to bottom. `depth` is in bits a sample. */
+export function pngFile({ width, height }: Size, depth: number, channels: Channels, bands: PngBand[]): Uint8Array {
+  const stream = zlibStream(bands);
   const header = Buffer.alloc(13);
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
@@ -97,19 +92,15 @@ export function pngFile({ width, height }: Size, depth: number, channels: Channe
 
 /** Writes the image at its own depth, with alpha only if some pixel needs it. */
 export async function encodePng(image: Image, options: PngOptions = {}): Promise<Uint8Array> {
-  const { effort = 'fast', grey = false, mip = false } = options;
+  const { effort = 'fast', grey = false } = options;
   const { height, data } = image;
   const channels = ((grey ? 1 : 3) + (isOpaque(image) ? 0 : 1)) as Channels;
   const depth = data.BYTES_PER_ELEMENT * 8;
-  const method = chooseMethod(image, channels, effort);
-  const { filter, zlib } = method;
-  if (mip && method === FOR_SMALL_IMAGES) {
-    return pngFile(image, depth, channels, [deflateQuickly(packRows(image, channels, filter, 0, height))]);
-  }
+  const { filter, search } = await chooseMethod(image, channels, effort);
   const stripRows = Math.ceil(STRIP_BYTES / rowBytes(image, channels));
-  const strip = (index: number) =>
-    packRows(image, channels, filter, index * stripRows, Math.min(height, (index + 1) * stripRows));
-  const strips = Math.ceil(height / stripRows);
-  const stream = strips === 1 ? deflateAtOnce(strip(0), zlib) : await deflateStrips(strips, strip, zlib);
-  return pngFile(image, depth, channels, stream);
+  const strips = [];
+  for (let top = 0; top < height; top += stripRows) {
+    strips.push(deflateRows(rowsOf(image, channels, filter, [[top, Math.min(height, top + stripRows)]]), search));
+  }
+  return pngFile(image, depth, channels, await Promise.all(strips));
 }

@@ -2,7 +2,8 @@ import { once } from '../../base/once.ts';
 import { blankPage, drawImage } from '../../media/atlas/compose.ts';
 import type { Layout } from '../../media/atlas/layout.ts';
 import type { Image8, Size } from '../../media/image/image.ts';
-import { encodeBand, joinBands, type PngBand } from '../../media/image/png-bands.ts';
+import { encodeBand, joinBands } from '../../media/image/png-bands.ts';
+import type { PngBand } from '../../media/image/png-deflate.ts';
 import type { Meta } from '../../plugin/manifest.ts';
 import type { Context } from '../../plugin/plugin.ts';
 import { consoleTexture } from '../console/plugin.ts';
@@ -18,8 +19,8 @@ export interface Page {
 }
 
 const BAND_PIXELS = 2 ** 19;
-/** As many as Node has threads for zlib. */
-const LANES = 4;
+/** How many bands are under way at once. Under `best` they are deflated by zlib, which has four threads. */
+const LANES = { fast: 1, best: 4 };
 
 /** Decodes the sprites if need be, and returns what draws them. */
 async function prepareDrawing({ stored, extrude }: Page): Promise<(target: Image8) => Image8> {
@@ -50,23 +51,27 @@ function bandsOf({ size, stored, extrude }: Page): Page[] {
 /** Bands are cached by what they show. After an edit, only those that changed have their sprites decoded and deflated. */
 export async function encodeInBands(page: Page, { effort }: TextureSettings, context: Context): Promise<Uint8Array> {
   const bands = bandsOf(page);
-  const canvas = blankPage(bands[0].size).data;
   const encoded: PngBand[] = [];
   const waiting = bands.entries();
-  // Fresh memory for every band would cost as much as drawing it, so a few lanes each reuse their own.
+  // Fresh memory for every band would cost as much as drawing it, so each lane reuses its own.
   const lane = async () => {
-    const spare = once(() => Buffer.allocUnsafe(canvas.length + bands[0].size.height + 1));
+    const canvas = once(() => new Uint8Array(bands[0].size.width * bands[0].size.height * 4));
     for (const [index, band] of waiting) {
       const { size, stored, extrude } = band;
       const contents = stored.map(({ sprite, x, y, rotated }) => `${sprite.hash} ${x} ${y} ${rotated}`);
       encoded[index] = await context.remember({ band: contents, size, extrude, effort }, async () => {
         const draw = await prepareDrawing(band);
-        const pixels = draw({ ...size, data: canvas.subarray(0, size.width * size.height * 4).fill(0) });
-        return encodeBand(pixels, { effort }, spare());
+        const pixels = draw({
+          ...size,
+          data: canvas()
+            .subarray(0, size.width * size.height * 4)
+            .fill(0),
+        });
+        return encodeBand(pixels, { effort });
       });
     }
   };
-  await Promise.all(Array.from({ length: LANES }, lane));
+  await Promise.all(Array.from({ length: LANES[effort] }, lane));
   return joinBands(page.size, encoded);
 }
 

@@ -107,15 +107,12 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     independentChannels: pixels.role !== 'color',
     exact: settings.alpha_bleed || settings.premultiply,
   };
-  const mipOptions = { ...options, mip: true };
   const reusable =
     source instanceof Uint8Array && format === info.format && info.frames === 1 && isPlain(conversion, pixels.role);
   const files = [];
   for (const size of variants) {
     const levels = await makeLevels(conversion, pixels, size);
-    const encoded = levels.map((level, index) =>
-      reusable && level === pixels.image ? null : encodeImage(level, index > 0 ? mipOptions : options),
-    );
+    const encoded = levels.map((level) => (reusable && level === pixels.image ? null : encodeImage(level, options)));
     files.push(await Promise.all(encoded));
   }
   return { format, files, lostAlpha: format === 'jpg' && !isOpaque(pixels.image) };

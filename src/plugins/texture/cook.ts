@@ -45,7 +45,7 @@ function variantsOf(source: Size, { scales, max_size }: TextureSettings): Varian
     .map((scale) => ({ scale, ...limited(scaledSize(limited(source), scale)) }));
 }
 
-/** PNG from pixels stays here: its strips already spread over threads, and hashing the pixels would slow it. */
+/** PNG from pixels stays here: hashing the pixels for a step would take about as long as writing them. */
 function isCostly({ source, info, settings }: Conversion): boolean {
   const format = wantedFormat(info.format, settings);
   if (format === 'avif') return true;

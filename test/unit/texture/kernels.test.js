@@ -2,7 +2,7 @@ import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { halfOf } from '../../../src/media/image/halve.ts';
 import { toImage8 } from '../../../src/media/image/image.ts';
-import { deflateQuickly } from '../../../src/media/image/png-deflate.ts';
+import { deflateRows, zlibStream } from '../../../src/media/image/png-deflate.ts';
 import { resizeImage } from '../../../src/media/image/resize.ts';
 import { seeded } from '../../support/random.js';
 
@@ -18,21 +18,47 @@ function repetitive(length, random) {
   return bytes;
 }
 
-test('zlib inflates whatever is deflated quickly', () => {
-  const random = seeded(1);
-  const inputs = Array.from({ length: 120 }, (_, index) => repetitive(random.below(2 ** (index % 18)), random));
-  for (const bytes of [...inputs, Buffer.alloc(2 ** 17, 255), random.bytes(2 ** 17).map((byte) => byte | 192)]) {
-    expect(inflateSync(deflateQuickly(bytes)).equals(bytes)).toBe(true);
+function deflate(bytes, tries, pixelBytes = 4, stride = bytes.length) {
+  const rows = { count: bytes.length / stride || 0, stride, pixelBytes, write: (memory) => memory.set(bytes) };
+  return Buffer.concat(zlibStream([deflateRows(rows, tries)]));
+}
+
+/** Counts that grow like Fibonacci's numbers give a tree that is deeper than deflate allows. */
+function skewed(random) {
+  const bytes = [];
+  for (let [byte, count, next] = [0, 1, 2]; byte < 18; [byte, count, next] = [byte + 1, next, count + next]) {
+    for (let copy = 0; copy < count; copy++) bytes.splice(random.below(bytes.length + 1), 0, byte);
   }
-  expect(deflateQuickly(Buffer.alloc(10_000)).length).toBeLessThan(200);
+  return Buffer.from(bytes);
+}
+
+test.each([0, 1, 8])('zlib inflates whatever is deflated with %i tries', (tries) => {
+  const random = seeded(1);
+  const inputs = Array.from({ length: 200 }, (_, index) => repetitive(random.below(2 ** (index % 19)), random));
+  const special = [Buffer.alloc(2 ** 17, 255), random.bytes(2 ** 17), skewed(random), Buffer.alloc(0)];
+  for (const bytes of [...inputs, ...special]) {
+    expect(inflateSync(deflate(bytes, tries, 1 + random.below(8))).equals(bytes)).toBe(true);
+  }
+  expect(deflate(Buffer.alloc(100_000), tries).length).toBeLessThan(200);
+});
+
+test.each([5, 32767, 32768, 32769])('rows of %i bytes that repeat are deflated within the window', (stride) => {
+  const row = seeded(4).bytes(stride);
+  const bytes = Buffer.concat([row, row, row, row]);
+  const deflated = deflate(bytes, 8, 4, stride);
+  expect(inflateSync(deflated).equals(bytes)).toBe(true);
+  if (stride === 32767) expect(deflated.length).toBeLessThan(1.1 * stride);
 });
 
 test('what was deflated before does not change the result', () => {
   const random = seeded(2);
-  const bytes = repetitive(999, random);
-  const first = Buffer.from(deflateQuickly(bytes));
-  deflateQuickly(Buffer.concat([bytes, repetitive(5000, random)]));
-  expect(first.equals(deflateQuickly(bytes))).toBe(true);
+  for (let length = 1; length < 3000; length += 37) {
+    const bytes = repetitive(length, random);
+    const tries = length % 2 ? 8 : 0;
+    const first = deflate(bytes, tries);
+    deflate(Buffer.concat([bytes, repetitive(5000, random)]), 8);
+    expect(first.equals(deflate(bytes, tries))).toBe(true);
+  }
 });
 
 test.each(['color', 'data'])('halving 8-bit %s agrees with the general filter, for odd and even sides', (role) => {
