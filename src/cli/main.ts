@@ -5,7 +5,6 @@ import { type ProjectOptions, VERSION } from '../index.ts';
 import type { Command, Flag } from './command.ts';
 import { translatePolyphaseArguments } from './polyphase-arguments.ts';
 import { Terminal } from './terminal.ts';
-import { tuneV8 } from './tune-v8.ts';
 
 /** Each is the default export of commands/NAME.ts. */
 const COMMANDS =
@@ -96,7 +95,6 @@ async function dispatch(args: string[], dialect: Dialect, terminal: Terminal): P
 
 /** Runs a command line, and ends the process with its status. */
 export async function runCli(args: string[], dialect: Dialect = { program: 'kiln' }): Promise<never> {
-  tuneV8();
   // Standard output is for results, whatever a plugin prints as it loads.
   console.log = console.info = console.debug = (...values) => console.error(...values);
   const terminal = new Terminal(parse(args, EVERYWHERE, false).values as Record<string, boolean>);

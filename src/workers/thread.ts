@@ -1,12 +1,16 @@
-import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { messageOf } from '../base/errors.ts';
 import { compactPlainData } from '../cache/plain-data.ts';
 import type { FromRunner, Perform, ToRunner } from './protocol.ts';
 import { Runner } from './runner.ts';
+import { type Starting, threadStarted, threadStarting } from './tune-v8.ts';
+
+/** An idle build does not load it. */
+const threads = () => process.getBuiltinModule('node:worker_threads');
 
 interface ThreadData {
   /** The id of the task that last had the thread, then 1 if another may have taken it since. */
   active: Int32Array;
+  starting: Starting;
   data: unknown;
 }
 
@@ -27,7 +31,9 @@ export interface ThreadEvents {
 
 export function startThread(script: string, data: unknown, events: ThreadEvents): Thread {
   const active = new Int32Array(new SharedArrayBuffer(8));
-  const worker = new Worker(script, { workerData: { active, data } satisfies ThreadData, execArgv: [] });
+  const { Worker } = threads();
+  const workerData: ThreadData = { active, starting: threadStarting(), data };
+  const worker = new Worker(script, { workerData, execArgv: [] });
   let cause: string | undefined;
   worker.on('message', events.onMessage);
   worker.on('error', (error) => {
@@ -53,11 +59,14 @@ export function startThread(script: string, data: unknown, events: ThreadEvents)
 
 /** The thread's own end. `prepare` gets the data given to `startThread`. */
 export async function serveThread(prepare: (data: never) => Promise<Perform<never, never, unknown>>): Promise<void> {
-  const port = parentPort;
+  const { parentPort: port, workerData } = threads();
   if (!port) throw new Error('this script only runs as a worker thread');
   // Standard output is for results; what plugins print goes with the messages.
   process.stdout.write = process.stderr.write.bind(process.stderr);
-  const { active, data } = workerData as ThreadData;
+  const { active, starting, data } = workerData as ThreadData;
+  // Most jobs need it, and it loads sooner before V8 is tuned.
+  process.getBuiltinModule('node:zlib');
+  threadStarted(starting);
   const runner = new Runner(await prepare(data as never), {
     send(message) {
       for (const asked of message.questions) asked.question = compactPlainData(asked.question);
