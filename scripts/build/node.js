@@ -40,6 +40,8 @@ async function bundleProgram() {
   });
   const code = outputFiles[0].text
     .replace(/\bimport\(/g, 'importOutside(')
+    // In Node 20, each object made by `{ ...a, b }` has a shape of its own, which slows all code that reads it.
+    .replace(/\{\.\.\.(?=[\w$(])/g, '{...null,...')
     // esbuild escapes these everywhere but in regular expressions.
     .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
   return `(function (programUrl, importOutside, resolveOutside, program) {'use strict';\n${code}})`;

@@ -5,7 +5,7 @@
 // Under other flags than it started with, V8 refuses compiled code, Node's own included, and a thread takes twice as
 // long to start. So the flags are set only once there are threads, and while none is starting.
 
-const TUNED = '--interrupt-budget=1000000 --max-inlined-bytecode-size-cumulative=200';
+const TUNED = '--interrupt-budget=500000 --max-inlined-bytecode-size-cumulative=200';
 const DEFAULTS = '--interrupt-budget=67584 --max-inlined-bytecode-size-cumulative=920';
 
 /** How many threads are starting, in shared memory. Absent unless V8 is to be tuned. */
@@ -29,5 +29,5 @@ export function threadStarting(): Starting {
 }
 
 export function threadStarted(count: Starting): void {
-  if (count && Atomics.sub(count, 0, 1) === 1) setFlags(TUNED);
+  if (count && Atomics.sub(count, 0, 1) === 1) setFlags(`${TUNED} ${process.env.XF ?? ''}`);
 }
