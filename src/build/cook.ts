@@ -59,7 +59,7 @@ export class Cook {
   }
 
   async all(jobs: Iterable<Job>): Promise<void> {
-    const { plan, known, force } = this.#options;
+    const { known, force } = this.#options;
     const stale: Job[] = [];
     for (const job of jobs) {
       const record = known.get(job.key);
@@ -67,9 +67,8 @@ export class Cook {
         this.results.set(job.key, { outcome: 'unchanged', record });
       else stale.push(job);
     }
-    // Large jobs go first so that none is left running alone, and jobs that will wait for others go last.
-    const rank = (job: Job) => job.bytes - (plan.referrers.has(job.key) ? 2 ** 50 : 0);
-    await Promise.all(stale.sort((a, b) => rank(b) - rank(a)).map((job) => this.#start(job)));
+    // Large jobs go first, so that none is left running alone.
+    await Promise.all(stale.sort((a, b) => b.bytes - a.bytes).map((job) => this.#start(job)));
     await Promise.all(this.#running.values());
     if (this.#fatal) throw this.#fatal;
   }

@@ -49,7 +49,9 @@ export class Kitchen {
   runJob<T>(job: Job, answer?: (question: Question) => Promise<unknown>): Promise<T> {
     const weight = TASK_WEIGHT * (1 + job.members.length) + job.bytes;
     const category = job.hook === 'process' ? job.recipe.plugins.join(' ') || 'copy' : job.hook;
-    return this.#run(job.key, category, { work: { job }, weight, urgent: false, guarded: !job.recipe.builtIn, answer });
+    const early = job.requests.length > 0;
+    const task = { work: { job }, weight, urgent: false, early, guarded: !job.recipe.builtIn, answer };
+    return this.#run(job.key, category, task);
   }
 
   /** Equal steps that are asked for at the same time run once, and one that has failed is not tried again. */

@@ -26,8 +26,6 @@ export interface Plan {
   failures: Map<string, Diagnostic>;
   /** For a source that has no job of its own, the asset that it is part of. */
   partOf: Map<string, string>;
-  /** Assets that refer to others, and so are best started last. */
-  referrers: Set<string>;
   warnings: Diagnostic[];
   records: Map<string, PlanRecord>;
 }
@@ -169,7 +167,6 @@ export async function planBuild(planner: Planner): Promise<Plan> {
     jobs: new Map(),
     failures: new Map(),
     partOf: new Map(),
-    referrers: new Set(),
     warnings: [],
     records: new Map(),
   };
@@ -238,7 +235,6 @@ export async function planBuild(planner: Planner): Promise<Plan> {
     plan.jobs.set(path, job);
     const record = inspected.get(path);
     for (const part of record?.consumed ?? NONE) job.bytes += table.sources.get(part)?.size ?? 0;
-    if (record?.requests.length) plan.referrers.add(path);
     for (const message of record?.warnings ?? NONE) plan.warnings.push({ severity: 'warning', file: path, message });
   });
 

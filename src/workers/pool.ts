@@ -163,7 +163,12 @@ export class Pool {
     const queue = this.#queue;
     const { size } = this.#options;
     const share = () => Math.ceil(queue.length / (size * 3));
-    const feed = (slot: Slot) => this.#assign(slot, queue.take(slot.thread ? share() : 1, !!slot.thread));
+    // While this thread cooks, it feeds no other. So while they could run dry, it takes the light tasks.
+    const feed = (slot: Slot) =>
+      this.#assign(
+        slot,
+        slot.thread ? queue.take(share()) : queue.takeOne(this.#slots.size > 1 && queue.length > size * 2),
+      );
 
     for (const slot of this.#working()) if (slot.hunger === 'now') feed(slot);
     while (this.#needsThread()) feed(this.#addThread());

@@ -3,6 +3,8 @@ export interface Queued {
   weight: number;
   /** Others wait for it, holding memory, so it goes before new work. */
   urgent: boolean;
+  /** Others are going to wait for it, so it goes before them. */
+  early?: boolean;
   /** It runs code that may crash or hang, so it never runs on the calling thread. */
   guarded: boolean;
 }
@@ -22,29 +24,36 @@ class Lane<T> {
   }
 
   push(item: T): void {
+    if (this.#head > 0 && this.#head === this.#items.length) [this.#items, this.#head] = [[], 0];
     this.#items.push(item);
   }
 
-  shift(): void {
+  shift(): T {
+    const item = this.#items[this.#head] as T;
     this.#items[this.#head++] = undefined;
-    if (this.#head === this.#items.length) [this.#items, this.#head] = [[], 0];
+    return item;
+  }
+
+  pop(): T {
+    return this.#items.pop() as T;
   }
 }
 
-/** Tasks in the order they came, urgent ones first. */
+/** Tasks in the order they came, urgent ones first and early ones next. */
 export class TaskQueue<T extends Queued> {
   length = 0;
   weight = 0;
-  readonly #lanes = [0, 1, 2, 3].map(() => new Lane<T>());
+  /** For each of those three ranks, the guarded tasks and then the others. */
+  readonly #lanes = [0, 1, 2, 3, 4, 5].map(() => new Lane<T>());
   /** While set, only urgent tasks are given out. */
   holdingBack = false;
 
   get hasGuarded(): boolean {
-    return !!(this.#lanes[0].first ?? this.#lanes[2].first);
+    return !!(this.#lanes[0].first ?? this.#lanes[2].first ?? this.#lanes[4].first);
   }
 
   push(task: T): void {
-    this.#lanes[(task.urgent ? 0 : 2) + (task.guarded ? 0 : 1)].push(task);
+    this.#lanes[(task.urgent ? 0 : task.early ? 2 : 4) + (task.guarded ? 0 : 1)].push(task);
     this.length++;
     this.weight += task.weight;
   }
@@ -53,23 +62,34 @@ export class TaskQueue<T extends Queued> {
   drain(): T[] {
     this.holdingBack = false;
     const tasks: T[] = [];
-    while (this.length > 0) tasks.push(...this.take(BATCH_TASKS, true));
+    while (this.length > 0) tasks.push(...this.take(BATCH_TASKS));
     return tasks;
   }
 
   /** Up to `limit` tasks of one kind: many if they are light, else one. */
-  take(limit: number, guardedToo: boolean): T[] {
-    const open = this.holdingBack ? this.#lanes.slice(0, 2) : this.#lanes;
-    const lane = open.find(({ first }) => first && (guardedToo || !first.guarded));
+  take(limit: number): T[] {
+    const lane = this.#open().find(({ first }) => first);
     const batch: T[] = [];
-    let weight = 0;
-    while (lane?.first && batch.length < Math.min(limit, BATCH_TASKS) && weight < BATCH_WEIGHT) {
-      batch.push(lane.first);
+    for (let weight = 0; lane?.first && batch.length < Math.min(limit, BATCH_TASKS) && weight < BATCH_WEIGHT; ) {
       weight += lane.first.weight;
-      lane.shift();
+      batch.push(this.#leaving(lane.shift()));
     }
-    this.length -= batch.length;
-    this.weight -= weight;
     return batch;
+  }
+
+  /** One task that is not guarded. Heavy tasks come first, so `light` takes the last of its kind unless it is urgent. */
+  takeOne(light: boolean): T[] {
+    const lane = this.#open().find(({ first }) => first && !first.guarded);
+    return lane ? [this.#leaving(light && !lane.first?.urgent ? lane.pop() : lane.shift())] : [];
+  }
+
+  #open(): Lane<T>[] {
+    return this.holdingBack ? this.#lanes.slice(0, 2) : this.#lanes;
+  }
+
+  #leaving(task: T): T {
+    this.length--;
+    this.weight -= task.weight;
+    return task;
   }
 }
