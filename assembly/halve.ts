@@ -48,37 +48,36 @@ function storeData(at: usize, sum: v128): void {
   v128.store32_lane(at, i8x16.narrow_i16x8_u(halves, halves), 0);
 }
 
-/** Averages up to three rows into one row of floats. A column like the last one, as most in a sprite are, is reused. */
-function sumRows(input: usize, sums: usize, width: i32, height: i32, y: i32, color: bool): void {
+/** A bit for each of the four pixels from `at` that equals `pixel`. */
+function equalTo(pixel: v128, at: usize): u32 {
+  return i32x4.bitmask(i32x4.eq(v128.load(at), pixel));
+}
+
+function halveRow(input: usize, output: usize, width: i32, height: i32, y: i32, color: bool): void {
   const stride = (<usize>width) << 2;
-  const taps = tapsOf(height);
-  const second = taps > 1 ? stride : 0;
-  const third = taps > 2 ? 2 * stride : 0;
+  const rows = tapsOf(height);
+  const second = rows > 1 ? stride : 0;
+  const third = rows > 2 ? 2 * stride : 0;
   const share0 = shareOf(height, y, 0);
-  const share1 = taps > 1 ? shareOf(height, y, 1) : f32x4.splat(0);
+  const share1 = rows > 1 ? shareOf(height, y, 1) : f32x4.splat(0);
   const share2 = shareOf(height, y, 2);
-  let sum = f32x4.splat(0);
-  for (let at = input; at < input + stride; at += 4, sums += 16) {
-    if (at === input || differs(at) | differs(at + second) | differs(at + third)) {
-      sum = f32x4.add(f32x4.mul(weigh(at, color), share0), f32x4.mul(weigh(at + second, color), share1));
-      if (taps > 2) sum = f32x4.add(sum, f32x4.mul(weigh(at + third, color), share2));
+  const columns = tapsOf(width);
+  const covered: u32 = (1 << columns) - 1;
+  for (let x = 0; x < max(1, width >> 1); x++, input += 8, output += 4) {
+    // Most of a sprite is flat.
+    const first = v128.load32_splat(input);
+    if (
+      (equalTo(first, input) & equalTo(first, input + second) & equalTo(first, input + third) & covered) ===
+      covered
+    ) {
+      store<u32>(output, load<u32>(input));
+      continue;
     }
-    v128.store(sums, sum);
-  }
-}
-
-function differs(at: usize): u32 {
-  return load<u32>(at) ^ load<u32>(at - 4);
-}
-
-function narrowRow(sums: usize, output: usize, width: i32, color: bool): void {
-  const taps = tapsOf(width);
-  for (let x = 0; x < max(1, width >> 1); x++, sums += 32, output += 4) {
-    let sum = v128.load(sums);
-    if (taps === 2) sum = f32x4.mul(f32x4.add(sum, v128.load(sums, 16)), f32x4.splat(0.5));
-    else if (taps === 3) {
-      sum = f32x4.add(f32x4.mul(sum, shareOf(width, x, 0)), f32x4.mul(v128.load(sums, 16), shareOf(width, x, 1)));
-      sum = f32x4.add(sum, f32x4.mul(v128.load(sums, 32), shareOf(width, x, 2)));
+    let sum = f32x4.splat(0);
+    for (let tap = 0, at = input; tap < columns; tap++, at += 4) {
+      let column = f32x4.add(f32x4.mul(weigh(at, color), share0), f32x4.mul(weigh(at + second, color), share1));
+      if (rows > 2) column = f32x4.add(column, f32x4.mul(weigh(at + third, color), share2));
+      sum = f32x4.add(sum, f32x4.mul(column, columns === 2 ? f32x4.splat(0.5) : shareOf(width, x, tap)));
     }
     if (color) storeColor(output, sum);
     else storeData(output, sum);
@@ -87,12 +86,11 @@ function narrowRow(sums: usize, output: usize, width: i32, color: bool): void {
 
 /**
  * Writes the rows from `top` up to `bottom` of the next mip level of an RGBA image of `width` by `height`.
- * `input` starts at the image's row `2 * top`, and `sums` has room for 16 bytes a column.
+ * `input` starts at the image's row `2 * top`. Up to 12 bytes are read past its end.
  */
 export function halveRows(
   input: usize,
   output: usize,
-  sums: usize,
   width: i32,
   height: i32,
   top: i32,
@@ -100,8 +98,7 @@ export function halveRows(
   color: bool,
 ): void {
   for (let y = top; y < bottom; y++) {
-    sumRows(input, sums, width, height, y, color);
-    narrowRow(sums, output, width, color);
+    halveRow(input, output, width, height, y, color);
     input += (<usize>width) << 3;
     output += (<usize>max(1, width >> 1)) << 2;
   }

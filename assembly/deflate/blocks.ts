@@ -8,8 +8,8 @@ const LITERALS: u32 = 288;
 const DISTANCES: u32 = 30;
 const TABLE_BYTES = 320 * 4;
 const BLOCK_TOKENS = 16384;
-/** Below this, codes of the block's own cannot pay for their description. */
-const FEW_TOKENS: u32 = 48;
+/** Below this, codes of the block's own take longer to make than all the rest, and save a few bytes at most. */
+const FEW_TOKENS: u32 = 300;
 
 /** A token is a symbol in 9 bits, a length's extra bits in 5, a distance's symbol in 5, and its extra bits. */
 const TOKENS = memory.data(BLOCK_TOKENS * 4);

@@ -3,7 +3,16 @@ import { sortedJson } from '../base/text.ts';
 import type { ManifestEntry } from '../plugin/manifest.ts';
 import type { Request } from '../plugin/plugin.ts';
 import type { Row } from './file-index.ts';
-import { isFatal, type Job, type JobRecord, type Made, type Product, type Question, type Read } from './job.ts';
+import {
+  isFatal,
+  type Job,
+  type JobRecord,
+  type Made,
+  type Product,
+  type Question,
+  type Read,
+  type Staged,
+} from './job.ts';
 import { entryAnswer } from './job-context.ts';
 import type { Kitchen } from './kitchen.ts';
 import { type Plan, sameBasis } from './plan.ts';
@@ -15,7 +24,7 @@ import { stage } from './stage.ts';
 import { locateTool, toolAnswer } from './tool-identity.ts';
 
 export type Result =
-  | { outcome: 'unchanged' | 'cooked' | 'restored'; record: JobRecord; staged?: string[] }
+  | { outcome: 'unchanged' | 'cooked' | 'restored'; record: JobRecord; staged?: Staged[] }
   | { outcome: 'failed'; error: Diagnostic }
   /** In a dry run: it would be cooked. */
   | { outcome: 'stale'; reason: string };
@@ -141,8 +150,8 @@ export class Cook {
 
   async #find(job: Job): Promise<StoredProduct | undefined> {
     const { kitchen, dryRun } = this.#options;
-    const { store, team } = kitchen;
-    const local = await this.#findIn(job, (key) => store.get<JobEntry>(key)?.value);
+    const { store, storeWasEmpty, team } = kitchen;
+    const local = storeWasEmpty ? undefined : await this.#findIn(job, (key) => store.get<JobEntry>(key)?.value);
     if (local || !team || !isWorthSharing(job)) return local;
     const fetched = await this.#findIn(job, (key) => team.findEntry(job, key));
     if (fetched && !dryRun) storeProduct(store, jobKey(job), fetched);

@@ -23,10 +23,9 @@ export function currentRow(file: string, known: Row | undefined, stats: Stats = 
   return [hash, size, stats.mtimeMs, young ? 0 : stats.ctimeMs, stats.ino];
 }
 
-/** For a file that Kiln has just moved into place. The move set its ctime, so its mtime says when it was written. */
-export function writtenRow(file: string, { hash, size }: FileFacts): Row {
-  const stats = statSync(file);
-  return [hash, size, stats.mtimeMs, tooYoung(stats.mtimeMs, Date.now()) ? 0 : stats.ctimeMs, stats.ino];
+/** For a file that Kiln has just put in place. A move sets the ctime, so the mtime says when it was written. */
+export function writtenRow({ hash, size }: FileFacts, mtime: number, ctime: number, inode: number, now: number): Row {
+  return [hash, size, mtime, tooYoung(mtime, now) ? 0 : ctime, inode];
 }
 
 /** Rows as they are stored. They can be held against the disk without being unpacked. */

@@ -83,10 +83,13 @@ export interface JobRecord extends Product {
   previousSize?: number;
 }
 
+/** Where a finished output lies, unless that is its own path in the staged tree, and its stat values there. */
+export type Staged = [elsewhere: string, mtime: number, ctime: number, inode: number];
+
 /** A job's result as a thread returns it. `staged` holds a finished file for each output. */
 export interface Made {
   product: Product;
-  staged: string[];
+  staged: Staged[];
   /** Bytes added to the cache. */
   cached: number;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { once } from '../base/once.ts';
 import { weighPlainData } from '../cache/plain-data.ts';
 import { Store } from '../cache/store.ts';
@@ -25,6 +26,8 @@ export interface KitchenOptions {
 /** Where one build's jobs and steps run. */
 export class Kitchen {
   readonly store: Store;
+  /** Then no job need be looked up in it. */
+  readonly storeWasEmpty: boolean;
   /** Bytes that threads added to the cache. */
   cached = 0;
   /** Present when the project has a shared cache. */
@@ -38,6 +41,7 @@ export class Kitchen {
     this.#options = options;
     this.#setup = once(options.setup);
     this.store = new Store(options.store);
+    this.storeWasEmpty = !existsSync(options.store.folder);
   }
 
   async #run<T>(name: string, category: string, task: Omit<Task<Question>, 'setup'>): Promise<T> {

@@ -5,6 +5,7 @@ import { sha256 } from '../base/hash.ts';
 import { isSafePath, splitPath } from '../base/paths.ts';
 import { MANIFEST_NAME, STAGING_NAME } from '../plugin/manifest.ts';
 import { currentRow, type Row, writtenRow } from './file-index.ts';
+import type { Staged } from './job.ts';
 import { type Entries, filesOf, parseManifest } from './manifest-text.ts';
 import type { FileFacts } from './result.ts';
 import { stagedTree } from './stage.ts';
@@ -15,7 +16,7 @@ import { stagedTree } from './stage.ts';
 
 export interface Wanted extends FileFacts {
   /** A finished file to move into place, unless the same one is there already. */
-  staged?: string;
+  staged?: Staged;
 }
 
 function lstatIfPresent(path: string): Stats | undefined {
@@ -158,31 +159,41 @@ export class OutputFolder {
 
   /** Makes Kiln's files in the folder exactly `wanted` and the manifest. */
   publish(wanted: Map<string, Wanted>, entries: Entries, manifest: string): void {
-    const arriving = [...wanted].filter(([path, { hash }]) => this.present.get(path)?.[0] !== hash);
+    const arriving: string[] = [];
+    const added: string[] = [];
+    wanted.forEach(({ hash }, path) => {
+      const row = this.present.get(path);
+      if (row?.[0] !== hash) arriving.push(path);
+      if (!row) added.push(path);
+    });
+    const at = (path: string) => wanted.get(path) as Required<Wanted>;
     const leaving = [...this.present.keys()].filter((path) => !wanted.has(path) && path !== MANIFEST_NAME);
-    const added = arriving.filter(([path]) => !this.present.has(path));
     // A file that only a killed publish's journal gives to Kiln must stay Kiln's when its contents change.
     const unlisted = existsSync(this.#journal) ? arriving : added;
     if (unlisted.length > 0) {
-      const intents = [...this.#readJournal(), ...unlisted.map(([path, { hash }]) => [path, hash])];
-      writeAtomically(this.#journal, intents.map(([path, hash]) => hash + path).join('\0'));
+      const earlier = this.#readJournal().map(([path, hash]) => hash + path);
+      writeAtomically(this.#journal, earlier.concat(unlisted.map((path) => at(path).hash + path)).join('\0'));
     }
 
     for (const path of leaving) this.#remove(path);
-    const moved = this.#moveNewFolders(added);
-    const singles = arriving.filter(([path]) => !moved.has(path));
-    for (const folder of new Set(singles.map(([path]) => splitPath(path).folder)))
+    // A file that moves with its folder keeps its stat values.
+    const now = Date.now();
+    for (const path of this.#moveNewFolders(added.filter((path) => at(path).staged[0] === ''))) {
+      const file = at(path);
+      this.present.set(path, writtenRow(file, file.staged[1], file.staged[2], file.staged[3], now));
+    }
+    const singles = arriving.filter((path) => this.present.get(path)?.[0] !== at(path).hash);
+    for (const folder of new Set(singles.map((path) => splitPath(path).folder)))
       mkdirSync(this.#at(folder), { recursive: true });
-    for (const [path, { staged }] of singles) this.#moveIn(staged as string, path);
+    for (const path of singles)
+      this.#moveIn(at(path).staged[0] || `${stagedTree(this.staging)}/${path}`, path, at(path));
 
     const hash = sha256(manifest);
     if (this.present.get(MANIFEST_NAME)?.[0] !== hash) {
       const staged = `${this.staging}${sep}manifest`;
       writeAtomically(staged, manifest);
-      this.#moveIn(staged, MANIFEST_NAME);
-      arriving.push([MANIFEST_NAME, { hash, size: Buffer.byteLength(manifest) }]);
+      this.#moveIn(staged, MANIFEST_NAME, { hash, size: Buffer.byteLength(manifest) });
     }
-    for (const [path, facts] of arriving) this.present.set(path, writtenRow(this.#at(path), facts));
     this.entries = entries;
     rmSync(this.#journal, { force: true });
     this.discard();
@@ -196,29 +207,29 @@ export class OutputFolder {
   }
 
   /** Moves each folder that is not there yet as a whole, if it was staged with just the wanted files. Returns those. */
-  #moveNewFolders(added: [string, Wanted][]): Set<string> {
+  #moveNewFolders(added: string[]): string[] {
     const tree = stagedTree(this.staging);
     const byFolder = new Map<string, string[]>();
-    for (const [path, { staged }] of added) {
-      if (staged !== `${tree}/${path}`) continue;
+    for (const path of added) {
       let end = path.indexOf('/');
       while (end > 0 && this.#folderState(path.slice(0, end)) === 'folder') end = path.indexOf('/', end + 1);
       if (end < 0) continue;
-      const paths = byFolder.get(path.slice(0, end)) ?? [];
-      byFolder.set(path.slice(0, end), paths);
-      paths.push(path);
+      const folder = path.slice(0, end);
+      const paths = byFolder.get(folder);
+      if (paths) paths.push(path);
+      else byFolder.set(folder, [path]);
     }
-    const moved = new Set<string>();
+    const moved: string[] = [];
     for (const [folder, paths] of byFolder) {
       if (countFiles(`${tree}/${folder}`) !== paths.length) continue;
       mkdirSync(this.#at(splitPath(folder).folder), { recursive: true });
       renameSync(`${tree}/${folder}`, this.#at(folder));
-      for (const path of paths) moved.add(path);
+      for (const path of paths) moved.push(path);
     }
     return moved;
   }
 
-  #moveIn(staged: string, path: string): void {
+  #moveIn(staged: string, path: string, facts: FileFacts): void {
     try {
       renameSync(staged, this.#at(path));
     } catch (error) {
@@ -227,6 +238,8 @@ export class OutputFolder {
       rmSync(this.#at(path), { recursive: true });
       renameSync(staged, this.#at(path));
     }
+    const { mtimeMs, ctimeMs, ino } = lstatSync(this.#at(path));
+    this.present.set(path, writtenRow(facts, mtimeMs, ctimeMs, ino, Date.now()));
   }
 
   #remove(path: string): void {

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { hashFile, inFolderOf, isMissing } from '../base/files.ts';
-import type { Output, Source } from './job.ts';
+import type { Output, Source, Staged } from './job.ts';
 import { writing } from './products.ts';
 import { refuseLfsPointer, sourceChanged } from './source-table.ts';
 
@@ -11,16 +10,15 @@ export const stagedTree = (staging: string): string => `${staging}/tree`;
 
 let lastFolder = '';
 
-function create(staging: string, path: string): [file: string, descriptor: number] {
+function openInTree(file: string): number | undefined {
   try {
-    const file = `${stagedTree(staging)}/${path}`;
-    if (dirname(file) !== lastFolder) mkdirSync(dirname(file), { recursive: true });
-    lastFolder = dirname(file);
-    return [file, openSync(file, 'wx')];
+    const folder = file.slice(0, file.lastIndexOf('/'));
+    if (folder !== lastFolder) mkdirSync(folder, { recursive: true });
+    lastFolder = folder;
+    return openSync(file, 'wx');
   } catch {
     // Another job wants the same path. The clash is reported once all are done.
-    const file = `${staging}/${randomUUID()}`;
-    return [file, inFolderOf(file, () => openSync(file, 'w'))];
+    return undefined;
   }
 }
 
@@ -36,18 +34,25 @@ function copySource(source: Source, descriptor: number): void {
   }
 }
 
+function stageFile(staging: string, path: string, contents: Uint8Array | Source): Staged {
+  const inTree = `${stagedTree(staging)}/${path}`;
+  const opened = openInTree(inTree);
+  const file = opened === undefined ? `${staging}/${randomUUID()}` : inTree;
+  const descriptor = opened ?? inFolderOf(file, () => openSync(file, 'w'));
+  try {
+    if (ArrayBuffer.isView(contents)) writeFileSync(descriptor, contents);
+    else copySource(contents, descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+  // Publishing needs these, and has only one thread to ask with.
+  const { mtimeMs, ctimeMs, ino } = statSync(file);
+  return [file === inTree ? '' : file, mtimeMs, ctimeMs, ino];
+}
+
 /** Writes a job's outputs where publishing can move them from. Null contents stand for the source's. */
-export function stage(staging: string, outputs: Output[], contents: (Uint8Array | null)[], source?: Source): string[] {
+export function stage(staging: string, outputs: Output[], contents: (Uint8Array | null)[], source?: Source): Staged[] {
   return writing(() =>
-    contents.map((bytes, index) => {
-      const [file, descriptor] = create(staging, outputs[index][0]);
-      try {
-        if (bytes) writeFileSync(descriptor, bytes);
-        else copySource(source as Source, descriptor);
-      } finally {
-        closeSync(descriptor);
-      }
-      return file;
-    }),
+    contents.map((bytes, index) => stageFile(staging, outputs[index][0], bytes ?? (source as Source))),
   );
 }

@@ -1,4 +1,4 @@
-import { alignUp, ByteReader, ByteWriter, bytesOf } from '../base/bytes.ts';
+import { alignUp, ByteReader, bytesOf } from '../base/bytes.ts';
 import { KilnError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 
@@ -25,11 +25,20 @@ const ALIGNMENT = 8;
 const keepNumber = (value: number): unknown => value;
 const markNumber = (value: number): unknown => ({ [MARK]: Object.is(value, -0) ? '-0' : String(value) });
 
-/** Copies plain data, replacing its typed arrays and the numbers that JSON would change. */
+/** Plain data with its typed arrays replaced, and the numbers that JSON would change. Parts with neither are shared. */
 function transform(value: unknown, onArray: (array: TypedArray) => unknown, onOddNumber = keepNumber): unknown {
   if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0) ? value : onOddNumber(value);
   if (value === null || value === undefined || typeof value === 'string' || typeof value === 'boolean') return value;
-  if (Array.isArray(value)) return value.map((item) => transform(item, onArray, onOddNumber));
+  if (Array.isArray(value)) {
+    let list = value;
+    for (let index = 0; index < value.length; index++) {
+      const item = transform(value[index], onArray, onOddNumber);
+      if (item === value[index]) continue;
+      if (list === value) list = value.slice();
+      list[index] = item;
+    }
+    return list;
+  }
   if (ArrayBuffer.isView(value) && (value as TypedArray)[Symbol.toStringTag] in ARRAY_TYPES) {
     return onArray(value as TypedArray);
   }
@@ -37,7 +46,15 @@ function transform(value: unknown, onArray: (array: TypedArray) => unknown, onOd
   if (prototype !== Object.prototype && prototype !== null) {
     throw new KilnError(`a step takes and gives JSON values and typed arrays, not a ${prototype.constructor.name}`);
   }
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, transform(item, onArray, onOddNumber)]));
+  const fields = value as Record<string, unknown>;
+  let record = fields;
+  for (const key in fields) {
+    const item = transform(fields[key], onArray, onOddNumber);
+    if (item === fields[key]) continue;
+    if (record === fields) record = { ...fields };
+    record[key] = item;
+  }
+  return record;
 }
 
 const arrayHashes = new WeakMap<TypedArray, string>();
@@ -69,19 +86,22 @@ export function compactPlainData<T>(value: T): T {
   }) as T;
 }
 
+const PADDINGS = Array.from({ length: ALIGNMENT }, (_, length) => new Uint8Array(length));
+const paddingAfter = (length: number) => PADDINGS[alignUp(length, ALIGNMENT) - length];
+
 /** Layout: u32 length, JSON, then each array; all start on multiples of eight. Returned in parts, to save a copy. */
 export function encodePlainData(value: unknown): Uint8Array[] {
   const parts: Uint8Array[] = [];
   let offset = 0;
   const place = (array: TypedArray) => {
     const mark = { [MARK]: [array[Symbol.toStringTag], offset, array.length] };
-    const padded = alignUp(array.byteLength, ALIGNMENT);
-    parts.push(bytesOf(array), new Uint8Array(padded - array.byteLength));
-    offset += padded;
+    parts.push(array instanceof Uint8Array ? array : bytesOf(array), paddingAfter(array.byteLength));
+    offset += alignUp(array.byteLength, ALIGNMENT);
     return mark;
   };
-  const json = Buffer.from(JSON.stringify({ value: transform(value, place, markNumber) }));
-  return [new ByteWriter('little', json.length + 16).u32(json.length).bytes(json).align(ALIGNMENT).finish(), ...parts];
+  const head = Buffer.from(`size${JSON.stringify({ value: transform(value, place, markNumber) })}`);
+  head.writeUInt32LE(head.length - 4);
+  return [head, paddingAfter(head.length), ...parts];
 }
 
 /** The arrays are views of `encoded`. */

@@ -8,16 +8,27 @@ import { decodePlainData, encodePlainData } from './plain-data.ts';
 // value, and entries need no lock or rename.
 
 const SEAL_BYTES = 32;
-/** Below this, joining the parts costs less than writing each. */
+/** Below this, joining the parts costs less than hashing and writing each. */
 const JOIN_BYTES = 1 << 18;
 
 function sealOf(key: string, parts: Uint8Array[]): Buffer {
   return parts.reduce((hash, part) => hash.update(part), createHash('sha256').update(key)).digest();
 }
 
+const lengthOf = (parts: Uint8Array[]) => parts.reduce((sum, part) => sum + part.length, 0);
+
 export function seal(key: string, value: unknown): Uint8Array[] {
   const parts = encodePlainData(value);
-  return [sealOf(key, parts), ...parts];
+  const length = lengthOf(parts);
+  if (length >= JOIN_BYTES) return [sealOf(key, parts), ...parts];
+  const entry = Buffer.allocUnsafe(SEAL_BYTES + length);
+  let at = SEAL_BYTES;
+  for (const part of parts) {
+    entry.set(part, at);
+    at += part.length;
+  }
+  entry.set(sealOf(key, [entry.subarray(SEAL_BYTES)]));
+  return [entry];
 }
 
 /** Undefined unless `entry` is whole and was made for this key. */
@@ -69,16 +80,15 @@ export class Store {
 
   writeEntry(key: string, parts: Uint8Array[]): void {
     const path = this.#pathOf(key);
-    const size = parts.reduce((sum, part) => sum + part.length, 0);
     inFolderOf(path, () => {
       const file = openSync(path, 'w');
       try {
-        for (const part of size < JOIN_BYTES ? [Buffer.concat(parts)] : parts) writeFileSync(file, part);
+        for (const part of parts) writeFileSync(file, part);
       } finally {
         closeSync(file);
       }
     });
-    this.#written += size;
+    this.#written += lengthOf(parts);
   }
 
   get<T>(key: string): { value: T } | undefined {

@@ -38,22 +38,31 @@ const deflater = once(() => {
   return { kernel, start: kernel.free.value as number };
 });
 
-/** The rows are written before this returns. zlib then works on a thread of its own. */
-export function deflateRows({ count, stride, pixelBytes, write }: Rows, search: Search): PngBand | Promise<PngBand> {
+/** Writes the rows into the kernel's memory, with room after them for the result. */
+function layOut({ count, stride, write }: Rows) {
   const { kernel, start } = deflater();
   const length = count * stride;
   const end = start + length;
-  const to = end + SLACK_BYTES;
-  const memory = reserveMemory(kernel, to + 2 * length + SLACK_BYTES);
+  const memory = reserveMemory(kernel, end + 2 * (length + SLACK_BYTES));
   write(new Uint8Array(memory, start, length + 1));
-  const checksum = kernel.adler32(start, end);
-  if (typeof search === 'number') {
-    const size = kernel.deflate(start, end, to, pixelBytes, stride, search) - to;
-    return { deflated: Buffer.from(new Uint8Array(memory, to, size)), checksum, length };
-  }
+  return { kernel, memory, start, end, length, checksum: kernel.adler32(start, end) };
+}
+
+export function deflateAtOnce(rows: Rows, tries: number): PngBand {
+  const { kernel, memory, start, end, length, checksum } = layOut(rows);
+  const to = end + SLACK_BYTES;
+  const deflated = Buffer.allocUnsafe(kernel.deflate(start, end, to, rows.pixelBytes, rows.stride, tries) - to);
+  deflated.set(new Uint8Array(memory, to, deflated.length));
+  return { deflated, checksum, length };
+}
+
+/** The rows are written before this returns. zlib then works on a thread of its own. */
+export async function deflateRows(rows: Rows, search: Search): Promise<PngBand> {
+  if (typeof search === 'number') return deflateAtOnce(rows, search);
+  const { memory, start, end, length, checksum } = layOut(rows);
   // With room for all its output, zlib needs nothing more from this thread.
   const options = { ...search, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: length + 1024 };
-  return promisify(deflateRaw)(memory.slice(start, end), options).then((deflated) => ({ deflated, checksum, length }));
+  return { deflated: await promisify(deflateRaw)(memory.slice(start, end), options), checksum, length };
 }
 
 /** The Adler-32 of two runs of bytes, from that of each. */

@@ -5,7 +5,7 @@ import type { ImageInfo } from './formats.ts';
 import { exifOrientation, isSrgbProfile, upright } from './tags.ts';
 
 const chunkType = (name: string) => Buffer.from(name).readUInt32BE();
-const [IHDR, IDAT, IEND, ACTL, ICCP, EXIF] = ['IHDR', 'IDAT', 'IEND', 'acTL', 'iCCP', 'eXIf'].map(chunkType);
+export const [IHDR, IDAT, IEND, ACTL, ICCP, EXIF] = ['IHDR', 'IDAT', 'IEND', 'acTL', 'iCCP', 'eXIf'].map(chunkType);
 const DEPTHS_BY_COLOR_TYPE = [[1, 2, 4, 8, 16], [], [8, 16], [1, 2, 4, 8], [8, 16], [], [8, 16]];
 const MAX_PROFILE_BYTES = 2 ** 24;
 

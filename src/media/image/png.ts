@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { type Image, isOpaque, type Size } from './image.ts';
-import { deflateRows, type PngBand, type Search, zlibStream } from './png-deflate.ts';
+import { deflateAtOnce, deflateRows, type PngBand, type Search, zlibStream } from './png-deflate.ts';
+import { IDAT, IHDR } from './png-info.ts';
 import { type Channels, NO_FILTER, PAETH, type Range, type RowFilter, rowBytes, rowsOf } from './png-rows.ts';
 
 export interface PngOptions {
@@ -31,15 +32,16 @@ const METHODS: Record<'fast' | 'best', Method[]> = {
   ],
 };
 
-/** These are mostly sprites and their mips, by the thousand. Sampling one would cost as much as writing it. */
-const FOR_SMALL_IMAGES: Method = { filter: NO_FILTER, search: 8, handicap: 1 };
-
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+const END_CHUNK = Buffer.from('\0\0\0\0IEND\xae\x42\x60\x82', 'latin1');
+const HEADER_BYTES = 13;
 const COLOR_TYPE_BY_CHANNELS = { 1: 0, 2: 4, 3: 2, 4: 6 };
 const CHUNK_FRAME_BYTES = 12;
 /** Strips are cut by size alone, so the file is the same however many threads there are. */
 const STRIP_BYTES = 2 ** 20;
+/** Images up to this size are mostly sprites and their mips. Sampling one would cost as much as writing it. */
 const SMALL_BYTES = 2 ** 17;
+const SMALL_TRIES = 4;
 const BAND_ROWS = 4;
 const ROWS_PER_BAND = 128;
 
@@ -47,7 +49,6 @@ const ROWS_PER_BAND = 128;
 export async function chooseMethod(image: Image, channels: Channels, effort: 'fast' | 'best'): Promise<Method> {
   const { height } = image;
   const methods = METHODS[effort];
-  if (effort === 'fast' && rowBytes(image, channels) * height <= SMALL_BYTES) return FOR_SMALL_IMAGES;
   const bands = Math.max(height > ROWS_PER_BAND * 2 ? 3 : 1, Math.floor(height / ROWS_PER_BAND));
   const rows = effort === 'best' ? 8 * BAND_ROWS : BAND_ROWS;
   const ranges = Array.from({ length: bands }, (_, band): Range => {
@@ -59,34 +60,31 @@ export async function chooseMethod(image: Image, channels: Channels, effort: 'fa
   return methods[costs.indexOf(Math.min(...costs))];
 }
 
-function lengthOf(parts: Uint8Array[]): number {
-  return parts.reduce((sum, part) => sum + part.length, 0);
-}
-
-/** Returns where the chunk ends. */
-function writeChunk(file: Buffer, start: number, type: string, parts: Uint8Array[]): number {
-  let end = file.writeUInt32BE(lengthOf(parts), start);
-  end += file.write(type, end, 'latin1');
-  for (const part of parts) {
-    file.set(part, end);
-    end += part.length;
-  }
-  return file.writeUInt32BE(crc32(file.subarray(start + 4, end)), end);
+/** Frames the data that lies from `start + 8` up to `end` as a chunk. Returns where that ends. */
+function frameChunk(file: Buffer, start: number, end: number, type: number): number {
+  file.writeUInt32BE(end - start - 8, start);
+  file.writeUInt32BE(type, start + 4);
+  return file.writeUInt32BE(crc32(new Uint8Array(file.buffer, file.byteOffset + start + 4, end - start - 4)), end);
 }
 
 /** The file whose rows are the bands, top to bottom. `depth` is in bits a sample. */
 export function pngFile({ width, height }: Size, depth: number, channels: Channels, bands: PngBand[]): Uint8Array {
   const stream = zlibStream(bands);
-  const header = Buffer.alloc(13);
-  header.writeUInt32BE(width, 0);
-  header.writeUInt32BE(height, 4);
-  header[8] = depth;
-  header[9] = COLOR_TYPE_BY_CHANNELS[channels];
-  // Not from Node's shared pool: sending a slice of that to another thread would copy all of it.
-  const file = Buffer.allocUnsafeSlow(SIGNATURE.length + 3 * CHUNK_FRAME_BYTES + header.length + lengthOf(stream));
+  const fixedBytes = SIGNATURE.length + HEADER_BYTES + 2 * CHUNK_FRAME_BYTES + END_CHUNK.length;
+  const file = Buffer.allocUnsafe(stream.reduce((sum, part) => sum + part.length, fixedBytes));
   file.set(SIGNATURE);
-  const afterHeader = writeChunk(file, SIGNATURE.length, 'IHDR', [header]);
-  writeChunk(file, writeChunk(file, afterHeader, 'IDAT', stream), 'IEND', []);
+  let at = file.writeUInt32BE(width, SIGNATURE.length + 8);
+  at = file.writeUInt32BE(height, at);
+  at = file.writeUInt8(depth, at);
+  // Three zeros follow, for the usual compression, the usual filters and no interlacing.
+  at = file.writeUInt32LE(COLOR_TYPE_BY_CHANNELS[channels], at);
+  const afterHeader = frameChunk(file, SIGNATURE.length, at, IHDR);
+  at = afterHeader + 8;
+  for (const part of stream) {
+    file.set(part, at);
+    at += part.length;
+  }
+  file.set(END_CHUNK, frameChunk(file, afterHeader, at, IDAT));
   return file;
 }
 
@@ -96,6 +94,11 @@ export async function encodePng(image: Image, options: PngOptions = {}): Promise
   const { height, data } = image;
   const channels = ((grey ? 1 : 3) + (isOpaque(image) ? 0 : 1)) as Channels;
   const depth = data.BYTES_PER_ELEMENT * 8;
+  if (effort === 'fast' && rowBytes(image, channels) * height <= SMALL_BYTES) {
+    return pngFile(image, depth, channels, [
+      deflateAtOnce(rowsOf(image, channels, NO_FILTER, [[0, height]]), SMALL_TRIES),
+    ]);
+  }
   const { filter, search } = await chooseMethod(image, channels, effort);
   const stripRows = Math.ceil(STRIP_BYTES / rowBytes(image, channels));
   const strips = [];

@@ -2,7 +2,7 @@ import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { halfOf } from '../../../src/media/image/halve.ts';
 import { toImage8 } from '../../../src/media/image/image.ts';
-import { deflateRows, zlibStream } from '../../../src/media/image/png-deflate.ts';
+import { deflateAtOnce, zlibStream } from '../../../src/media/image/png-deflate.ts';
 import { resizeImage } from '../../../src/media/image/resize.ts';
 import { seeded } from '../../support/random.js';
 
@@ -20,7 +20,7 @@ function repetitive(length, random) {
 
 function deflate(bytes, tries, pixelBytes = 4, stride = bytes.length) {
   const rows = { count: bytes.length / stride || 0, stride, pixelBytes, write: (memory) => memory.set(bytes) };
-  return Buffer.concat(zlibStream([deflateRows(rows, tries)]));
+  return Buffer.concat(zlibStream([deflateAtOnce(rows, tries)]));
 }
 
 /** Counts that grow like Fibonacci's numbers give a tree that is deeper than deflate allows. */
