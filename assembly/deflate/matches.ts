@@ -120,7 +120,7 @@ export function findRuns(start: usize, end: usize): void {
   for (let at = start + 1; at + MIN_MATCH <= end; ) {
     const repeats = differences(at, at - 1) ^ 0xffff;
     const runs = repeats & (repeats >> 1) & (repeats >> 2) & (repeats >> 3);
-    at += runs ? ctz(runs) : 13;
+    at += min<u32>(13, ctz(runs));
     if (!runs || at + MIN_MATCH > end) continue;
     const length = matchLength(at, at - 1, min(MAX_MATCH, <u32>(end - at)));
     addLiterals(literals, at);

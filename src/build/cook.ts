@@ -128,7 +128,8 @@ export class Cook {
     }
     const toRecord = (product: Product): JobRecord => {
       const previousSize = previous?.outputs.reduce((sum, output) => sum + output[2], 0);
-      return { ...product, basis: job.basis, reason, previousSize };
+      const { reads, entry, variants, outputs, warnings, milliseconds } = product;
+      return { reads, entry, variants, outputs, warnings, milliseconds, basis: job.basis, reason, previousSize };
     };
 
     const stored = force ? undefined : await this.#find(job);

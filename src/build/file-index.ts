@@ -19,7 +19,7 @@ export function matches(row: Row | undefined, stats: Stats): row is Row {
 export function currentRow(file: string, known: Row | undefined, stats: Stats = statSync(file)): Row {
   if (matches(known, stats)) return known;
   const young = tooYoung(stats.ctimeMs, Date.now());
-  const { hash, size } = hashFile(file);
+  const { hash, size } = hashFile(file, stats.size);
   return [hash, size, stats.mtimeMs, young ? 0 : stats.ctimeMs, stats.ino];
 }
 

@@ -10,13 +10,18 @@ export interface Entries {
 
 const lines = new WeakMap<ManifestEntry, string>();
 
-function section(entries: Map<string, ManifestEntry>): string {
-  const rows = [...entries.keys()].sort().map((key) => {
-    const entry = entries.get(key) as ManifestEntry;
-    const line = lines.get(entry) ?? `\n    ${JSON.stringify(key)}: ${sortedJson(entry)}`;
+/** An entry's line is made once. A build asks for it early, while other threads are still cooking. */
+export function lineOf(key: string, entry: ManifestEntry): string {
+  let line = lines.get(entry);
+  if (line === undefined) {
+    line = `\n    ${JSON.stringify(key)}: ${sortedJson(entry)}`;
     lines.set(entry, line);
-    return line;
-  });
+  }
+  return line;
+}
+
+function section(entries: Map<string, ManifestEntry>): string {
+  const rows = [...entries.keys()].sort().map((key) => lineOf(key, entries.get(key) as ManifestEntry));
   return `{${rows.join(',')}\n  }`;
 }
 

@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync } from 'node:fs';
 import { basename } from 'node:path';
 import { KilnError } from '../base/errors.ts';
-import { isMissing } from '../base/files.ts';
+import { isMissing, readFully } from '../base/files.ts';
 import { globMatcher } from '../base/glob.ts';
 import { sha256 } from '../base/hash.ts';
 import type { Row } from './file-index.ts';
@@ -10,6 +10,7 @@ import type { Scan } from './scan.ts';
 
 /** Below this, hashing costs less than a stat. */
 const STAT_WORTHY_BYTES = 1 << 14;
+const LARGEST_READ = 2 ** 31 - 1;
 
 export const toSource = (file: string, row: Row): Source => ({ file, hash: row[0], size: row[1], ctime: row[3] });
 
@@ -22,20 +23,28 @@ const LONGEST_LFS_POINTER = 1024;
 
 /** A checkout without Git LFS has a few lines of text in place of each large file, of whatever kind. */
 export function refuseLfsPointer(bytes: Uint8Array, file: string): void {
-  if (bytes.length > LONGEST_LFS_POINTER || !LFS_POINTER.test(Buffer.from(bytes).toString('latin1'))) return;
+  if (bytes.length > LONGEST_LFS_POINTER || bytes[0] !== 0x76) return;
+  if (!LFS_POINTER.test(Buffer.from(bytes).toString('latin1'))) return;
   throw new KilnError(`"${basename(file)}" is a Git LFS pointer, not the file itself; run "git lfs pull"`);
 }
 
 /** The bytes that were scanned, or an error: a result must never be filed under another version's hash. */
 export function readSource({ file, hash, size, ctime }: Source): Uint8Array {
+  if (size > LARGEST_READ)
+    throw new KilnError(`"${basename(file)}" is 2 GiB or more, which can only be copied as it is`);
+  let descriptor: number | undefined;
   try {
-    const bytes = readFileSync(file);
+    descriptor = openSync(file, 'r');
+    // Were it longer by now, these would still be the bytes that were scanned, or fail the check.
+    const bytes = readFully(descriptor, Buffer.allocUnsafe(size));
     refuseLfsPointer(bytes, file);
     const untouched =
-      size >= STAT_WORTHY_BYTES && bytes.length === size && statSync(file).ctimeMs === ctime && ctime > 0;
+      size >= STAT_WORTHY_BYTES && bytes.length === size && fstatSync(descriptor).ctimeMs === ctime && ctime > 0;
     if (untouched || sha256(bytes) === hash) return bytes;
   } catch (error) {
     if (!isMissing(error)) throw error;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
   throw sourceChanged();
 }

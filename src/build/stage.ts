@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
-import { hashFile, inFolderOf, isMissing } from '../base/files.ts';
+import { closeSync, fstatSync, mkdirSync, openSync } from 'node:fs';
+import { hashFile, inFolderOf, isMissing, writeFully } from '../base/files.ts';
 import type { Output, Source, Staged } from './job.ts';
 import { writing } from './products.ts';
 import { refuseLfsPointer, sourceChanged } from './source-table.ts';
@@ -8,14 +8,16 @@ import { refuseLfsPointer, sourceChanged } from './source-table.ts';
 /** Outputs are staged at their own paths below this folder, so that a new folder can be published in one move. */
 export const stagedTree = (staging: string): string => `${staging}/tree`;
 
-let lastFolder = '';
+/** The folders that this thread has made in one build's staged tree. */
+let made = { staging: '', folders: new Set<string>() };
 
-function openInTree(file: string): number | undefined {
+function openInTree(staging: string, path: string): number | undefined {
+  if (made.staging !== staging) made = { staging, folders: new Set() };
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
   try {
-    const folder = file.slice(0, file.lastIndexOf('/'));
-    if (folder !== lastFolder) mkdirSync(folder, { recursive: true });
-    lastFolder = folder;
-    return openSync(file, 'wx');
+    if (!made.folders.has(folder)) mkdirSync(`${stagedTree(staging)}/${folder}`, { recursive: true });
+    made.folders.add(folder);
+    return openSync(`${stagedTree(staging)}/${path}`, 'wx');
   } catch {
     // Another job wants the same path. The clash is reported once all are done.
     return undefined;
@@ -25,29 +27,28 @@ function openInTree(file: string): number | undefined {
 function copySource(source: Source, descriptor: number): void {
   const write = (bytes: Uint8Array) => {
     if (bytes.length === source.size) refuseLfsPointer(bytes, source.file);
-    writeFileSync(descriptor, bytes);
+    writeFully(descriptor, bytes);
   };
   try {
-    if (hashFile(source.file, write).hash !== source.hash) throw sourceChanged();
+    if (hashFile(source.file, source.size, write).hash !== source.hash) throw sourceChanged();
   } catch (error) {
     throw isMissing(error) ? sourceChanged() : error;
   }
 }
 
 function stageFile(staging: string, path: string, contents: Uint8Array | Source): Staged {
-  const inTree = `${stagedTree(staging)}/${path}`;
-  const opened = openInTree(inTree);
-  const file = opened === undefined ? `${staging}/${randomUUID()}` : inTree;
-  const descriptor = opened ?? inFolderOf(file, () => openSync(file, 'w'));
+  const opened = openInTree(staging, path);
+  const elsewhere = opened === undefined ? `${staging}/${randomUUID()}` : '';
+  const descriptor = opened ?? inFolderOf(elsewhere, () => openSync(elsewhere, 'w'));
   try {
-    if (ArrayBuffer.isView(contents)) writeFileSync(descriptor, contents);
+    if (ArrayBuffer.isView(contents)) writeFully(descriptor, contents);
     else copySource(contents, descriptor);
+    // Publishing needs these, and has only one thread to ask with. Should closing change them, the file is hashed again.
+    const { mtimeMs, ctimeMs, ino } = fstatSync(descriptor);
+    return [elsewhere, mtimeMs, ctimeMs, ino];
   } finally {
     closeSync(descriptor);
   }
-  // Publishing needs these, and has only one thread to ask with.
-  const { mtimeMs, ctimeMs, ino } = statSync(file);
-  return [file === inTree ? '' : file, mtimeMs, ctimeMs, ino];
 }
 
 /** Writes a job's outputs where publishing can move them from. Null contents stand for the source's. */

@@ -9,7 +9,7 @@ import { Assembly } from './assemble.ts';
 import { Cook, type CookOptions, type Result } from './cook.ts';
 import type { JobRecord } from './job.ts';
 import { Kitchen } from './kitchen.ts';
-import { manifestText } from './manifest-text.ts';
+import { lineOf, manifestText } from './manifest-text.ts';
 import type { OutputFolder } from './output-folder.ts';
 import { planBuild, projectJobs } from './plan.ts';
 import { writing } from './products.ts';
@@ -125,6 +125,7 @@ async function cookAndPublish(
     ...cooking,
     known: records.assets,
     onResult(key, result) {
+      if ('record' in result) lineOf(key, result.record.entry);
       const change = changeOf(key, result);
       if (change)
         options.onEvent?.({

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { inFolderOf } from '../base/files.ts';
+import { closeSync, openSync, readFileSync, statSync, utimesSync } from 'node:fs';
+import { inFolderOf, writeFully } from '../base/files.ts';
 import { decodePlainData, encodePlainData } from './plain-data.ts';
 
 // Caching is sound because a key is a hash of everything that decides its value, and because an entry starts with a
@@ -83,7 +83,7 @@ export class Store {
     inFolderOf(path, () => {
       const file = openSync(path, 'w');
       try {
-        for (const part of parts) writeFileSync(file, part);
+        for (const part of parts) writeFully(file, part);
       } finally {
         closeSync(file);
       }

@@ -167,7 +167,7 @@ export class Pool {
     const feed = (slot: Slot) =>
       this.#assign(
         slot,
-        slot.thread ? queue.take(share()) : queue.takeOne(this.#slots.size > 1 && queue.length > size * 2),
+        slot.thread ? queue.take(share()) : queue.takeFew(share(), this.#slots.size > 1 && queue.length > size * 2),
       );
 
     for (const slot of this.#working()) if (slot.hunger === 'now') feed(slot);

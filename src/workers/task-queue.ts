@@ -14,6 +14,7 @@ export const TASK_WEIGHT = 1 << 12;
 
 const BATCH_WEIGHT = 1 << 18;
 const BATCH_TASKS = 48;
+const FEW_WEIGHT = 1 << 16;
 
 class Lane<T> {
   #items: (T | undefined)[] = [];
@@ -77,10 +78,19 @@ export class TaskQueue<T extends Queued> {
     return batch;
   }
 
-  /** One task that is not guarded. Heavy tasks come first, so `light` takes the last of its kind unless it is urgent. */
-  takeOne(light: boolean): T[] {
+  /**
+   * For the calling thread: tasks that are not guarded, and few enough to be over soon.
+   * Heavy tasks come first, so `light` takes the last of their kind unless they are urgent.
+   */
+  takeFew(limit: number, light: boolean): T[] {
     const lane = this.#open().find(({ first }) => first && !first.guarded);
-    return lane ? [this.#leaving(light && !lane.first?.urgent ? lane.pop() : lane.shift())] : [];
+    if (!lane?.first) return [];
+    if (!light || lane.first.urgent) return [this.#leaving(lane.shift())];
+    const batch = [this.#leaving(lane.pop())];
+    while (lane.first && batch.length < limit && (batch.length + 1) * batch[batch.length - 1].weight < FEW_WEIGHT) {
+      batch.push(this.#leaving(lane.pop()));
+    }
+    return batch;
   }
 
   #open(): Lane<T>[] {
