@@ -25,6 +25,11 @@ export interface PathParts {
   extension: string;
 }
 
+/** Of a `/`-separated path. Empty at the root. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
 /** Splits a `/`-separated path: `ui/a.b.PNG` gives `ui`, `a.b.PNG`, `a.b` and `.png`. */
 export function splitPath(path: string): PathParts {
   const slash = path.lastIndexOf('/');

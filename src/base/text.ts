@@ -14,14 +14,20 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+const isObject = (value: unknown) => typeof value === 'object';
+
 /** `JSON.stringify` with sorted keys, so equal values give equal text. */
 export function sortedJson(value: unknown): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
-  if (Array.isArray(value)) return `[${value.map(sortedJson).join(',')}]`;
+  if (Array.isArray(value))
+    return value.some(isObject) ? `[${value.map(sortedJson).join(',')}]` : JSON.stringify(value);
   if ('toJSON' in value) return JSON.stringify(value);
   const record = value as Record<string, unknown>;
-  const keys = Object.keys(record).filter((key) => record[key] !== undefined);
-  return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${sortedJson(record[key])}`)}}`;
+  let fields = '';
+  for (const key of Object.keys(record).sort()) {
+    if (record[key] !== undefined) fields += `${fields && ','}${JSON.stringify(key)}:${sortedJson(record[key])}`;
+  }
+  return `{${fields}}`;
 }
 
 export function formatBytes(count: number): string {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { bytesOf } from '../base/bytes.ts';
 import { KilnError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
-import { isSafePath, joinPath, splitPath } from '../base/paths.ts';
+import { folderOf, isSafePath, joinPath, splitPath } from '../base/paths.ts';
 import type { ManifestEntry, Meta } from '../plugin/manifest.ts';
 import type { EmitOptions } from '../plugin/plugin.ts';
 import type { Job } from './job.ts';
@@ -67,7 +67,7 @@ export class Emitter {
   }
 
   #add(name: string, contents: Omit<Emitted, 'path'>, options: EmitOptions): string {
-    const { folder } = splitPath(this.#job.key);
+    const folder = folderOf(this.#job.key);
     const rooted = name.startsWith('/');
     const wanted = rooted ? name.slice(1) : this.#keepSourceName(name, folder);
     if (!isOutputPath(wanted)) throw new KilnError(`"${name}" is not a name inside the output folder`);
@@ -81,7 +81,7 @@ export class Emitter {
     const existing = this.outputs.get(path);
     if (existing && existing.hash !== contents.hash)
       throw new KilnError(`"${path}" is emitted twice, with different contents`);
-    this.outputs.set(path, { path, ...contents });
+    this.outputs.set(path, { path, hash: contents.hash, size: contents.size, bytes: contents.bytes });
 
     if (options.support) this.#entry.support ??= [];
     const list = (options.support && this.#entry.support) || this.#entry.files;

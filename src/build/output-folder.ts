@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, r
 import { sep } from 'node:path';
 import { hashFile, isMissing, readIfPresent, writeAtomically } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
-import { isSafePath, splitPath } from '../base/paths.ts';
+import { folderOf, isSafePath } from '../base/paths.ts';
 import { MANIFEST_NAME, STAGING_NAME } from '../plugin/manifest.ts';
 import { currentRow, type Row, writtenRow } from './file-index.ts';
 import type { Staged } from './job.ts';
@@ -15,9 +15,12 @@ import { stagedTree } from './stage.ts';
 // killed, the next build knows every file that it left.
 
 export interface Wanted extends FileFacts {
+  path: string;
   /** A finished file to move into place, unless the same one is there already. */
   staged?: Staged;
 }
+
+type Arrival = Required<Wanted>;
 
 function lstatIfPresent(path: string): Stats | undefined {
   try {
@@ -123,7 +126,7 @@ export class OutputFolder {
   #folderState(path: string): 'folder' | 'absent' | 'blocked' {
     let state = this.#folders.get(path);
     if (!state) {
-      state = path === '' ? 'folder' : this.#folderState(splitPath(path).folder);
+      state = path === '' ? 'folder' : this.#folderState(folderOf(path));
       if (state === 'folder' && path !== '') {
         const stats = lstatIfPresent(this.#at(path));
         state = stats?.isDirectory() ? 'folder' : !stats || this.present.has(path) ? 'absent' : 'blocked';
@@ -143,7 +146,7 @@ export class OutputFolder {
 
   /** Why an output cannot be put at its path, if something that is not Kiln's lies there. */
   obstacle(path: string, hash: string, adopt: boolean): string | undefined {
-    const parent = this.#folderState(splitPath(path).folder);
+    const parent = this.#folderState(folderOf(path));
     if (parent === 'blocked') return `a file or link lies where the folder of "${path}" belongs; remove it`;
     if (this.present.has(path)) return undefined;
     const stats = parent === 'folder' ? lstatIfPresent(this.#at(path)) : undefined;
@@ -159,34 +162,28 @@ export class OutputFolder {
 
   /** Makes Kiln's files in the folder exactly `wanted` and the manifest. */
   publish(wanted: Map<string, Wanted>, entries: Entries, manifest: string): void {
-    const arriving: string[] = [];
-    const added: string[] = [];
-    wanted.forEach(({ hash }, path) => {
+    const arriving: Arrival[] = [];
+    const added: Arrival[] = [];
+    wanted.forEach((file, path) => {
       const row = this.present.get(path);
-      if (row?.[0] !== hash) arriving.push(path);
-      if (!row) added.push(path);
+      if (row?.[0] !== file.hash) arriving.push(file as Arrival);
+      if (!row) added.push(file as Arrival);
     });
-    const at = (path: string) => wanted.get(path) as Required<Wanted>;
     const leaving = [...this.present.keys()].filter((path) => !wanted.has(path) && path !== MANIFEST_NAME);
     // A file that only a killed publish's journal gives to Kiln must stay Kiln's when its contents change.
     const unlisted = existsSync(this.#journal) ? arriving : added;
     if (unlisted.length > 0) {
       const earlier = this.#readJournal().map(([path, hash]) => hash + path);
-      writeAtomically(this.#journal, earlier.concat(unlisted.map((path) => at(path).hash + path)).join('\0'));
+      writeAtomically(this.#journal, earlier.concat(unlisted.map(({ path, hash }) => hash + path)).join('\0'));
     }
 
     for (const path of leaving) this.#remove(path);
-    // A file that moves with its folder keeps its stat values.
-    const now = Date.now();
-    for (const path of this.#moveNewFolders(added.filter((path) => at(path).staged[0] === ''))) {
-      const file = at(path);
-      this.present.set(path, writtenRow(file, file.staged[1], file.staged[2], file.staged[3], now));
-    }
-    const singles = arriving.filter((path) => this.present.get(path)?.[0] !== at(path).hash);
-    for (const folder of new Set(singles.map((path) => splitPath(path).folder)))
+    this.#moveNewFolders(added);
+    const singles = arriving.filter(({ path, hash }) => this.present.get(path)?.[0] !== hash);
+    for (const folder of new Set(singles.map(({ path }) => folderOf(path))))
       mkdirSync(this.#at(folder), { recursive: true });
-    for (const path of singles)
-      this.#moveIn(at(path).staged[0] || `${stagedTree(this.staging)}/${path}`, path, at(path));
+    for (const file of singles)
+      this.#moveIn(file.staged[0] || `${stagedTree(this.staging)}/${file.path}`, file.path, file);
 
     const hash = sha256(manifest);
     if (this.present.get(MANIFEST_NAME)?.[0] !== hash) {
@@ -206,27 +203,36 @@ export class OutputFolder {
     this.staging = this.#newStaging();
   }
 
-  /** Moves each folder that is not there yet as a whole, if it was staged with just the wanted files. Returns those. */
-  #moveNewFolders(added: string[]): string[] {
+  /** The outermost folder of this one that is not there yet, or nothing. */
+  #newPartOf(folder: string): string {
+    if (this.#folderState(folder) === 'folder') return '';
+    return this.#newPartOf(folderOf(folder)) || folder;
+  }
+
+  /** Moves each folder that is not there yet as a whole, if it was staged with just the wanted files. */
+  #moveNewFolders(added: Arrival[]): void {
     const tree = stagedTree(this.staging);
-    const byFolder = new Map<string, string[]>();
-    for (const path of added) {
-      let end = path.indexOf('/');
-      while (end > 0 && this.#folderState(path.slice(0, end)) === 'folder') end = path.indexOf('/', end + 1);
-      if (end < 0) continue;
-      const folder = path.slice(0, end);
-      const paths = byFolder.get(folder);
-      if (paths) paths.push(path);
-      else byFolder.set(folder, [path]);
+    const byFolder = new Map<string, Arrival[]>();
+    // An asset's files come together, and mostly share a folder.
+    let [lastFolder, files] = ['', [] as Arrival[]];
+    for (const file of added) {
+      const folder = folderOf(file.path);
+      if (folder !== lastFolder) {
+        const part = this.#newPartOf(folder);
+        [lastFolder, files] = [folder, byFolder.get(part) ?? []];
+        if (part) byFolder.set(part, files);
+      }
+      if (file.staged[0] === '') files.push(file);
     }
-    const moved: string[] = [];
-    for (const [folder, paths] of byFolder) {
-      if (countFiles(`${tree}/${folder}`) !== paths.length) continue;
-      mkdirSync(this.#at(splitPath(folder).folder), { recursive: true });
+    for (const [folder, files] of byFolder) {
+      if (countFiles(`${tree}/${folder}`) !== files.length) continue;
+      mkdirSync(this.#at(folderOf(folder)), { recursive: true });
+      const now = Date.now();
       renameSync(`${tree}/${folder}`, this.#at(folder));
-      for (const path of paths) moved.push(path);
+      // A file that moves with its folder keeps its stat values.
+      for (const file of files)
+        this.present.set(file.path, writtenRow(file, file.staged[1], file.staged[2], file.staged[3], now));
     }
-    return moved;
   }
 
   #moveIn(staged: string, path: string, facts: FileFacts): void {
@@ -244,10 +250,10 @@ export class OutputFolder {
 
   #remove(path: string): void {
     this.present.delete(path);
-    if (this.#folderState(splitPath(path).folder) !== 'folder') return;
+    if (this.#folderState(folderOf(path)) !== 'folder') return;
     rmSync(this.#at(path), { force: true });
     try {
-      for (let { folder } = splitPath(path); folder !== ''; { folder } = splitPath(folder)) rmdirSync(this.#at(folder));
+      for (let folder = folderOf(path); folder !== ''; folder = folderOf(folder)) rmdirSync(this.#at(folder));
     } catch {
       // The folder still holds something.
     }

@@ -32,6 +32,7 @@ function transform(value: unknown, onArray: (array: TypedArray) => unknown, onOd
   if (Array.isArray(value)) {
     let list = value;
     for (let index = 0; index < value.length; index++) {
+      if (typeof value[index] === 'string') continue;
       const item = transform(value[index], onArray, onOddNumber);
       if (item === value[index]) continue;
       if (list === value) list = value.slice();

@@ -92,7 +92,9 @@ test("a file that two broken publishes in a row wrote is still known as Kiln's",
     project.write({ staged: text });
     const output = new OutputFolder(project.path('build/assets'));
     output.claim(new Map());
-    const wanted = new Map([['a.txt', { hash: sha256(text), size: text.length, staged: [project.path('staged')] }]]);
+    const wanted = new Map([
+      ['a.txt', { path: 'a.txt', hash: sha256(text), size: text.length, staged: [project.path('staged')] }],
+    ]);
     // A manifest that cannot be hashed stops it where a kill could: after the files, before the manifest.
     expect(() => output.publish(wanted, output.entries, undefined)).toThrow();
     expect(String(project.output('a.txt'))).toBe(text);
