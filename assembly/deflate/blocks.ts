@@ -68,7 +68,7 @@ function describeLengths(symbol: u32, end: u32): u32 {
   for (let before: u32 = 0, run: u32 = 0; symbol < end; symbol += run) {
     const length = lengthOf(OWN_CODES, symbol);
     const longest = min<u32>(end - symbol, length === 0 ? 138 : length === before ? 6 : 1);
-    for (run = 1; run < longest && lengthOf(OWN_CODES, symbol + run) === length; ) run++;
+    for (run = 1; run < longest && lengthOf(OWN_CODES, symbol + run) === length;) run++;
     if (run < 3) run = 1;
     if (run === 1) describe(length, 0, 0);
     else if (length > 0) bits += describe(16, run - 3, 2);

@@ -93,7 +93,7 @@ function growTree(leaves: u32, lightest: u32): u32 {
 /** Fills a table with short codes for the symbols that have high counts, and none longer than `longest`. */
 export function buildCodes(counts: usize, symbols: u32, longest: u32, codes: usize): void {
   const leaves = sortByCount(counts, symbols);
-  for (let lightest: u32 = 1; growTree(leaves, lightest) > longest; ) lightest *= 2;
+  for (let lightest: u32 = 1; growTree(leaves, lightest) > longest;) lightest *= 2;
   memory.fill(codes, 0, symbols * 4);
   for (let leaf: u32 = 0; leaf < leaves; leaf++) {
     setLength(codes, load<u32>(SORTED + leaf * 4) & ((1 << SYMBOL_BITS) - 1), load<u32>(NODES + leaf * 4));

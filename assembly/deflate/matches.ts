@@ -95,7 +95,7 @@ export function findMatches(start: usize, end: usize, pixelBytes: u32, stride: u
   pixel = pixelBytes;
   row = stride;
   let literals = start;
-  for (let at = start; at < end; ) {
+  for (let at = start; at < end;) {
     let match = search(at, MIN_MATCH - 1, tries);
     if (!match) {
       at++;
@@ -117,7 +117,7 @@ export function findMatches(start: usize, end: usize, pixelBytes: u32, stride: u
 
 export function findRuns(start: usize, end: usize): void {
   let literals = start;
-  for (let at = start + 1; at + MIN_MATCH <= end; ) {
+  for (let at = start + 1; at + MIN_MATCH <= end;) {
     const repeats = differences(at, at - 1) ^ 0xffff;
     const runs = repeats & (repeats >> 1) & (repeats >> 2) & (repeats >> 3);
     at += min<u32>(13, ctz(runs));

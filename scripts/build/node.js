@@ -5,7 +5,7 @@ import { outsideModules } from '../outside-modules.js';
 
 /** Small libraries that most builds need are bundled. Every other package stays outside, and loads when needed. */
 const BUNDLED = ['valibot', 'smol-toml', 'picomatch', 'meshoptimizer'];
-const FOR_NODE = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const FOR_NODE = { bundle: true, platform: 'node', target: 'node26', logLevel: 'warning' };
 
 /** Changes whenever Kiln's own code does. It is part of every cache key. */
 function codeIdentity() {

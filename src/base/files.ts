@@ -68,7 +68,7 @@ export function readFully(file: number, buffer: Uint8Array, expected = -1): Uint
 }
 
 export function writeFully(file: number, bytes: Uint8Array): void {
-  for (let at = 0; at < bytes.length; ) at += writeSync(file, bytes, at, bytes.length - at);
+  for (let at = 0; at < bytes.length;) at += writeSync(file, bytes, at, bytes.length - at);
 }
 
 /**

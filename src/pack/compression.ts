@@ -35,7 +35,7 @@ async function* unzstd(stored: Content, size: number, frameSize: number): AsyncG
   const zstd = await loadZstd();
   const capacity = Math.min(size, frameSize);
   if (capacity > MAX_FRAME_CONTENT) throw new KilnError('a zstd frame of over 1 GiB cannot be read');
-  for (let start = 0; start < stored.size; ) {
+  for (let start = 0; start < stored.size;) {
     const end = size <= frameSize ? stored.size : frameEnd(stored, start);
     yield zstd.decompress(stored.read(start, end - start), capacity);
     start = end;

@@ -67,7 +67,7 @@ export const contentPak: PackFormat = {
     const records = new ByteReader(index.bytes(count * RECORD_SIZE), 'index');
     const keys = new ByteReader(index.bytes(index.remaining), 'index');
     const entries: PackEntry[] = [];
-    for (let previous = 0n; records.remaining > 0; ) {
+    for (let previous = 0n; records.remaining > 0;) {
       const hash = records.bigU64();
       const [offset, storedSize, keyOffset, keySize] = Array.from({ length: 4 }, () => records.u32());
       const key = keys.seek(keyOffset).bytes(keySize);

@@ -75,7 +75,7 @@ export class InputFile implements Content {
     if (!(offset >= 0 && length >= 0 && offset + length <= this.size)) throw fail('the file ends early');
     if (length > MAX_READ) throw fail(`${length} bytes are too many to read at once`);
     const bytes = Buffer.allocUnsafe(length);
-    for (let done = 0; done < length; ) {
+    for (let done = 0; done < length;) {
       const count = readSync(this.#descriptor, bytes, done, length - done, offset + done);
       if (count === 0) throw fail('the file shrank while it was being read');
       done += count;
@@ -131,7 +131,7 @@ export class OutputFile {
   }
 
   #writeToDisk(offset: number, bytes: Uint8Array): void {
-    for (let done = 0; done < bytes.length; ) {
+    for (let done = 0; done < bytes.length;) {
       done += writeSync(this.#descriptor as number, bytes, done, bytes.length - done, offset + done);
     }
   }

@@ -144,7 +144,7 @@ export class KpakIndex {
   /** The position of the record with this name, or -1. */
   find(table: number, name: string): number {
     const wanted = new TextEncoder().encode(`${name}\0`);
-    for (let low = 0, high = this.header.counts[table]; low < high; ) {
+    for (let low = 0, high = this.header.counts[table]; low < high;) {
       const middle = (low + high) >>> 1;
       const { text } = this.#record(table, middle);
       let at = 0;

@@ -9,7 +9,7 @@ export function frameEnd(
   const singleSegment = (descriptor >> 5) & 1;
   const contentSizeBytes = [singleSegment, 2, 4, 8][descriptor >> 6];
   let at = start + 6 - singleSegment + [0, 1, 2, 4][descriptor & 3] + contentSizeBytes;
-  for (let last = false; !last; ) {
+  for (let last = false; !last;) {
     const [low, middle, high] = at + 3 <= stored.size ? stored.read(at, 3) : [0, 0, 0];
     const header = low | (middle << 8) | (high << 16);
     if (header === 0) throw new Error('the zstd data is damaged');

@@ -102,7 +102,7 @@ export async function compilePlugin(
     write: false,
     format: 'esm',
     platform: 'node',
-    target: 'node20',
+    target: 'node26',
     logLevel: 'silent',
     banner: {
       js: "import { createRequire as kilnRequire } from 'node:module'; const require = kilnRequire(import.meta.url);",

@@ -36,7 +36,7 @@ function inFile(path: string, files: NonNullable<typeof fs>): Storage {
   };
   const read = (offset: number, length: number) => {
     const bytes = new Uint8Array(length);
-    for (let done = 0; done < length; ) {
+    for (let done = 0; done < length;) {
       const count = files.readSync(descriptor, bytes, done, Math.min(length - done, 2 ** 30), offset + done);
       if (count === 0) throw new Error('the pack ends early');
       done += count;

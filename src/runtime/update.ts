@@ -57,7 +57,7 @@ async function copyPack(latest: PackFile, old: PackFile[], write: Write, onProgr
       loaded += entry.storedSize;
       onProgress?.({ loaded, total });
     };
-    for (let next = 0; next < lacking.length; ) {
+    for (let next = 0; next < lacking.length;) {
       const downloads = [];
       for (let size = 0; next < lacking.length && size < WINDOW; size += lacking[next++].storedSize) {
         downloads.push(download(lacking[next]));
@@ -134,7 +134,7 @@ export async function updateFile(path: string, url: string | URL, onProgress?: O
       try {
         files.ftruncateSync(descriptor, packSize);
         const write: Write = (bytes, offset) => {
-          for (let done = 0; done < bytes.length; ) {
+          for (let done = 0; done < bytes.length;) {
             done += files.writeSync(descriptor, bytes, done, Math.min(bytes.length - done, 2 ** 30), offset + done);
           }
         };

@@ -41,7 +41,7 @@ const startOfComment = (text: string) => shortest(text, '#', (start) => start);
 function statementsOf(text: string): Statement[] {
   const statements: Statement[] = [];
   let table: string[] = [];
-  for (let rest = text; rest !== ''; ) {
+  for (let rest = text; rest !== '';) {
     const piece = rest.slice(
       0,
       shortest(rest, '\n', (start) => start),

@@ -71,7 +71,7 @@ export class TaskQueue<T extends Queued> {
   take(limit: number): T[] {
     const lane = this.#open().find(({ first }) => first);
     const batch: T[] = [];
-    for (let weight = 0; lane?.first && batch.length < Math.min(limit, BATCH_TASKS) && weight < BATCH_WEIGHT; ) {
+    for (let weight = 0; lane?.first && batch.length < Math.min(limit, BATCH_TASKS) && weight < BATCH_WEIGHT;) {
       weight += lane.first.weight;
       batch.push(this.#leaving(lane.shift()));
     }

@@ -87,7 +87,7 @@ export function openInRomfs(romfs, path) {
   const find = (header, recordSize, parent, name) => {
     let hash = parent ^ 123456789;
     for (const unit of name.split('')) hash = (((hash >>> 5) | (hash << 27)) ^ unit.charCodeAt(0)) >>> 0;
-    for (let offset = u32(u32(header) + 4 * (hash % (u32(header + 4) / 4))); offset !== NONE; ) {
+    for (let offset = u32(u32(header) + 4 * (hash % (u32(header + 4) / 4))); offset !== NONE;) {
       const end = u32(header + 8) + offset + recordSize;
       if (u32(end - recordSize) === parent && romfs.toString('utf16le', end, end + u32(end - 4)) === name)
         return offset;

@@ -59,10 +59,10 @@ export function installBun(game, ...platforms) {
   mkdirSync(cache, { recursive: true });
   for (const platform of platforms) {
     const name = `@oven/bun-${platform}`;
-    const folder = join(cache, `bun-${platform}-1.4.4`);
+    const folder = join(cache, `bun-${platform}-1.5.0`);
     if (!existsSync(folder)) {
       const cwd = mkdtempSync(join(cache, 'download-'));
-      runTool('tar', ['-xzf', runTool('npm', ['pack', '--silent', `${name}@1.4.4`], { cwd }).trim()], { cwd });
+      runTool('tar', ['-xzf', runTool('npm', ['pack', '--silent', `${name}@1.5.0`], { cwd }).trim()], { cwd });
       if (!existsSync(folder)) renameSync(join(cwd, 'package'), folder);
       rmSync(cwd, { recursive: true });
     }

@@ -99,7 +99,7 @@ function fillWithGroups(boxes: Box[], options: Required<PackOptions>): Page {
   const before = (rank: number) => boxes.filter((_, index) => ranks[index] < rank);
   // The first group is taken even if it overflows, so that every page makes progress.
   let taken = 1;
-  for (let tooMany = boxes.length + 1; tooMany - taken > 1; ) {
+  for (let tooMany = boxes.length + 1; tooMany - taken > 1;) {
     const middle = (taken + tooMany) >> 1;
     if (fillPage(before(middle), limit, options).left.length === 0) taken = middle;
     else tooMany = middle;

@@ -27,7 +27,7 @@ function durationAt(bytes: Uint8Array, offset: number): number {
 function splitFrames(bytes: Uint8Array): Uint8Array[] {
   const frames: Uint8Array[] = [];
   let start = 0;
-  for (let offset = 0, crc = 0; offset < bytes.length; ) {
+  for (let offset = 0, crc = 0; offset < bytes.length;) {
     const marker = bytes.indexOf(0xff, offset + 1);
     const next = marker < 0 ? bytes.length : marker;
     crc = updateCrc(FRAME_CRC, crc, bytes, offset, next);
@@ -57,7 +57,7 @@ async function decodeFlac(frames: Uint8Array[]): Promise<Float32Array[]> {
 export function openFlac(bytes: Uint8Array): SoundFile {
   const reader = new ByteReader(bytes, 'FLAC', 'big').seek(4);
   const blocks = new Map<number, Uint8Array>();
-  for (let header = 0; header >= 0; ) {
+  for (let header = 0; header >= 0;) {
     header = reader.i32(); // Its top bit marks the last block
     blocks.set((header >> 24) & 127, reader.bytes(header & 0xffffff));
   }

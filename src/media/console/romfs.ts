@@ -154,7 +154,7 @@ export function readRomfs(romfs: Uint8Array): Map<string, Uint8Array> {
     const folder = pathBelow(above);
     if (sibling !== NONE) folders.push({ above, offset: sibling });
     if (child !== NONE) folders.push({ above: folder, offset: child });
-    for (let file = firstFile; file !== NONE; ) {
+    for (let file = firstFile; file !== NONE;) {
       enter(fileTable + file);
       file = reader.u32();
       const [start, size, path] = [reader.u64(), reader.u64(), pathBelow(folder)];

@@ -67,7 +67,7 @@ export function flatten(outline: Float32Array, scale: number): Segment[] {
   };
   const xs = new Float64Array(4);
   const ys = new Float64Array(4);
-  for (let at = 0; at < outline.length; ) {
+  for (let at = 0; at < outline.length;) {
     const verb = outline[at++];
     const degree = Math.max(1, verb);
     xs[0] = pen.x;

@@ -125,7 +125,7 @@ export function silhouette(segments: Segment[]): Segment[][] {
   for (const [start, borders] of leaving) {
     while (borders.length > 0) {
       const contour: Segment[] = [];
-      for (let border = borders.pop(); border; ) {
+      for (let border = borders.pop(); border;) {
         for (const segment of border) contour.push(segment);
         const last = border[border.length - 1];
         const end = keyOf(last.x1, last.y1);

@@ -36,7 +36,7 @@ export function pngInfo(bytes: Uint8Array): ImageInfo {
   let hasPixels = false;
 
   reader.seek(8);
-  for (let type = 0; type !== IEND; ) {
+  for (let type = 0; type !== IEND;) {
     const length = reader.u32();
     const start = reader.offset;
     type = reader.u32();

@@ -33,7 +33,7 @@ function unpackRuns(reader: ByteReader, count: number, size: number): Uint8Array
   if (count > reader.remaining * LONGEST_RUN) throw new KilnError('the TGA ends early');
   const { source } = reader;
   const stored = new Uint8Array(count * size);
-  for (let to = 0; to < stored.length; ) {
+  for (let to = 0; to < stored.length;) {
     const packet = reader.u8();
     const length = Math.min(((packet & 0x7f) + 1) * size, stored.length - to);
     const literal = packet & 0x80 ? size : length;

@@ -1,11 +1,9 @@
-import { pathToFileURL } from 'node:url';
 import { messageOf } from '../../base/errors.ts';
-import { packageFile } from '../../base/package-file.ts';
 import { errorAt, joinLines, type ShaderLine } from './shader-text.ts';
 
 /** Throws if the shader has a syntax or type error, naming the file and line that the author wrote. */
 export async function checkWgsl(lines: readonly ShaderLine[]): Promise<void> {
-  const naga: typeof import('naga-wasm') = await import(pathToFileURL(packageFile('dist/naga/node.js')).href);
+  const naga = await import('naga-wasm');
   try {
     const module = naga.parseWgsl(joinLines(lines));
     try {

@@ -74,7 +74,7 @@ export function findMatches(base: Uint8Array, target: Uint8Array): Match[] {
   let run = 0;
   let unmatched = 0;
   let hash = 0;
-  for (let at = 0; at < target.length && base.length > 0; ) {
+  for (let at = 0; at < target.length && base.length > 0;) {
     const byte = target[at];
     run = at + shift < base.length && base[at + shift] === byte ? run + 1 : 0;
     hash = ((hash << 1) + GEAR[byte]) | 0;

@@ -111,7 +111,7 @@ export class PatchReader {
 
   /** Fills `target` with the next bytes of the body. */
   #take(target: Uint8Array): Uint8Array {
-    for (let done = 0; done < target.length; ) {
+    for (let done = 0; done < target.length;) {
       if (this.#block.length === 0) {
         const frame = this.#file.read(this.#nextFrame + 4, this.#file.read(this.#nextFrame, 4).readUInt32LE());
         this.#block = this.#zstd.decompress(frame, BLOCK_SIZE);
@@ -131,7 +131,7 @@ export class PatchReader {
 
   #fill(base: Uint8Array, size: number): Uint8Array {
     const content = new Uint8Array(size);
-    for (let done = 0, baseEnd = 0; done < size; ) {
+    for (let done = 0, baseEnd = 0; done < size;) {
       const added = this.#fields(4).u32();
       this.#take(content.subarray(done, done + added));
       const match = this.#fields(8);

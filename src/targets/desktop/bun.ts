@@ -11,7 +11,7 @@ import { findPeer, pathOf } from '../toolchain/find.ts';
 import { runTool } from '../toolchain/run.ts';
 import { unlessUnchanged } from '../toolchain/unchanged.ts';
 
-const BUN_VERSION = '1.4.4';
+const BUN_VERSION = '1.5.0';
 const BUN_SYSTEMS = { linux: 'linux', windows: 'windows', macos: 'darwin' };
 
 function architecture(setup: Setup, system: System): string {

@@ -19,7 +19,7 @@ export interface RunOptions {
 /** Runs a program that must succeed, with no shell, and returns the last lines that it printed. */
 export async function runTool(setup: Setup, command: string[], options: RunOptions = {}): Promise<string> {
   // Unlike Node's own spawn, this can start a batch file such as gradlew.bat, and quotes its arguments.
-  const { default: spawn } = await import('cross-spawn');
+  const { spawn } = await import('cross-spawn');
   const [program, ...args] = command;
   setup.log(`> ${command.map((word) => (/[\s"']/.test(word) ? JSON.stringify(word) : word)).join(' ')}`);
   const child = spawn(program, args, {

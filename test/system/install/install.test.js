@@ -57,6 +57,6 @@ test.each([
   const read = `import { open } from 'kiln-pipeline/runtime'; console.log(await (await open('game.kpak')).text('e.lvl'));`;
   expect(runTool(process.execPath, ['--input-type=module', '-e', read], { cwd })).toBe('levellevel\n');
   const types = ['--typeRoots', join(REPOSITORY, 'node_modules/@types'), '--types', 'node'];
-  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2023', '--skipLibCheck', ...types];
+  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2026', '--skipLibCheck', ...types];
   runTool(join(REPOSITORY, 'node_modules/.bin/tsc'), [...flags, 'read.ts', 'plugins/level.ts'], { cwd });
 });

@@ -45,7 +45,7 @@ test('a script becomes one Linux executable, which is compiled again only when i
 
 test('a missing runtime is named with its install command', () => {
   const { stderr } = scriptGame().tryPackage('windows');
-  expect(stderr).toContain('npm install --force --prefix ".kiln/runtimes" @oven/bun-windows-x64@1.4.4');
+  expect(stderr).toContain('npm install --force --prefix ".kiln/runtimes" @oven/bun-windows-x64@1.5.0');
 });
 
 test('the Windows executable runs, and carries the name, version and icon', () => {

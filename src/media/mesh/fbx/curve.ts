@@ -71,7 +71,7 @@ function readCurve(record: FbxRecord): Curve | undefined {
 
 function lastKeyUpTo(times: number[], time: number): number {
   let low = 0;
-  for (let high = times.length - 1; low < high; ) {
+  for (let high = times.length - 1; low < high;) {
     const middle = (low + high + 1) >> 1;
     if (times[middle] <= time) low = middle;
     else high = middle - 1;
