@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const BENCH = fileURLToPath(new URL('.', import.meta.url));
-export const CLI = resolve(BENCH, '../dist/kiln.cjs');
+export const CLI = resolve(BENCH, '../dist/kiln.js');
 export { SYSTEM_PYTHON, shared } from '../test/support/system.js';
 
 /** An empty scratch folder holding `files`. */

@@ -7,7 +7,7 @@ const at = (path) => new URL(`../${path}`, import.meta.url);
 function kiln(...args) {
   console.log(`$ kiln ${args.join(' ')}`);
   const options = { cwd: at('examples/lantern'), stdio: 'inherit' };
-  const { status } = spawnSync(process.execPath, [fileURLToPath(at('dist/kiln.cjs')), ...args], options);
+  const { status } = spawnSync(process.execPath, [fileURLToPath(at('dist/kiln.js')), ...args], options);
   if (status !== 0) process.exit(status ?? 1);
 }
 

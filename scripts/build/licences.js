@@ -6,7 +6,7 @@ const LICENCES = {
   'three.js': 'node_modules/three/LICENSE',
   'd3-hierarchy': 'node_modules/d3-hierarchy/LICENSE',
   fzstd: 'node_modules/fzstd/LICENSE',
-  meshoptimizer: 'node_modules/meshoptimizer/LICENSE.md',
+  'meshoptimizer (its decoder)': 'node_modules/meshoptimizer/LICENSE.md',
   'KTX-Parse': 'node_modules/ktx-parse/LICENSE',
   "AssemblyScript's standard library: Apache License 2.0, below": 'node_modules/assemblyscript/NOTICE',
   'The decoders that three.js ships': 'scripts/build/licences-of-decoders.txt',

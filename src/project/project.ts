@@ -145,7 +145,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   });
   files.push(...documents.map((document) => locate(cwd, document.file)));
   const code = modules.flatMap(({ inputs }) => inputs.map(([input]) => input));
-  const worker = { script: packageFile('dist/worker.cjs'), data: spec };
+  const worker = { script: packageFile('dist/worker.js'), data: spec };
   // A source that a plugin imports is still an asset.
   const projectFiles = [...files, ...code.filter((input) => isWithin(pluginsDir, input))];
   if (projectFiles.length > files.length) projectFiles.push(pluginsDir);

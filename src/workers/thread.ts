@@ -2,7 +2,6 @@ import { messageOf } from '../base/errors.ts';
 import { compactPlainData } from '../cache/plain-data.ts';
 import type { FromRunner, Perform, ToRunner } from './protocol.ts';
 import { Runner } from './runner.ts';
-import { type Starting, threadStarted, threadStarting } from './tune-v8.ts';
 
 /** An idle build does not load it. */
 const threads = () => process.getBuiltinModule('node:worker_threads');
@@ -10,7 +9,6 @@ const threads = () => process.getBuiltinModule('node:worker_threads');
 interface ThreadData {
   /** The id of the task that last had the thread, then 1 if another may have taken it since. */
   active: Int32Array;
-  starting: Starting;
   data: unknown;
 }
 
@@ -32,8 +30,7 @@ export interface ThreadEvents {
 export function startThread(script: string, data: unknown, events: ThreadEvents): Thread {
   const active = new Int32Array(new SharedArrayBuffer(8));
   const { Worker } = threads();
-  const workerData: ThreadData = { active, starting: threadStarting(), data };
-  const worker = new Worker(script, { workerData, execArgv: [] });
+  const worker = new Worker(script, { workerData: { active, data } satisfies ThreadData, execArgv: [] });
   let cause: string | undefined;
   worker.on('message', events.onMessage);
   worker.on('error', (error) => {
@@ -63,10 +60,7 @@ export async function serveThread(prepare: (data: never) => Promise<Perform<neve
   if (!port) throw new Error('this script only runs as a worker thread');
   // Standard output is for results; what plugins print goes with the messages.
   process.stdout.write = process.stderr.write.bind(process.stderr);
-  const { active, starting, data } = workerData as ThreadData;
-  // Most jobs need it, and it loads sooner before V8 is tuned.
-  process.getBuiltinModule('node:zlib');
-  threadStarted(starting);
+  const { active, data } = workerData as ThreadData;
   const runner = new Runner(await prepare(data as never), {
     send(message) {
       for (const asked of message.questions) asked.question = compactPlainData(asked.question);

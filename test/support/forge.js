@@ -8,7 +8,7 @@ import { createProject, listFiles, REPOSITORY } from './project.js';
 export function forgeProject(config, sources = {}) {
   const project = createProject(config === undefined ? {} : { 'pipeline.toml': config });
   for (const [path, data] of Object.entries(sources)) project.write({ [`assets/raw/${path}`]: data });
-  const program = join(REPOSITORY, 'dist/forge-pipeline.cjs');
+  const program = join(REPOSITORY, 'dist/forge-pipeline.js');
   const output = (path) => project.read(`assets/processed/${path}`);
   return {
     ...project,

@@ -15,7 +15,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(REPOSITORY, 'dist/kiln.cjs');
+export const CLI = join(REPOSITORY, 'dist/kiln.js');
 
 /** A folder that is removed when the running test ends. */
 export function temporaryFolder() {
