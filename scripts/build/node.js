@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { lazyBuiltins, oneStartUpChunk } from '../start-up-chunk.js';
+import { fewChunks, lazyBuiltins } from '../few-chunks.js';
 
 /** Small libraries on the start-up path are bundled. Every other package stays external and loads when needed. */
 const BUNDLED = ['valibot', 'smol-toml', 'picomatch'];
@@ -37,6 +37,5 @@ export default async function buildNode() {
     logLevel: 'warning',
   };
   const { metafile } = await build({ ...options, write: false, metafile: true });
-  const entryPoints = Object.values(metafile.outputs).flatMap(({ entryPoint }) => entryPoint ?? []);
-  await build({ ...options, plugins: [oneStartUpChunk(entryPoints), lazyBuiltins] });
+  await build({ ...options, plugins: [fewChunks(metafile), lazyBuiltins] });
 }

@@ -1,3 +1,4 @@
+import { once } from '../../base/once.ts';
 import { positionRange } from '../../media/mesh/bounds.ts';
 import { compact, type Geometry, vertexCountOf } from '../../media/mesh/geometry.ts';
 import type { Mesh, Primitive } from '../../media/mesh/gltf/schema.ts';
@@ -9,6 +10,8 @@ import { triangulate } from '../../media/mesh/triangulate.ts';
 import { weldedIndices } from '../../media/mesh/weld.ts';
 import { quantizes } from './encode.ts';
 import { isOn, type MeshSettings } from './settings.ts';
+
+const loadOptimizer = once(() => import('../../media/mesh/optimize.ts'));
 
 export interface Level {
   model: Model;
@@ -30,7 +33,7 @@ export async function completeAttributes(model: Model, settings: MeshSettings): 
 export async function makeLevel(source: Model, ratio: number, settings: MeshSettings): Promise<Level> {
   const deduplicate = isOn(settings.deduplicate, settings);
   const simplifier = ratio < 1 ? await import('../../media/mesh/simplify.ts') : undefined;
-  const optimizer = isOn(settings.optimize, settings) ? await import('../../media/mesh/optimize.ts') : undefined;
+  const optimizer = isOn(settings.optimize, settings) ? await loadOptimizer() : undefined;
   const compressed = settings.compression === 'meshopt';
   const renumbers = deduplicate || simplifier || optimizer;
   let error = 0;

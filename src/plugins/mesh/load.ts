@@ -1,4 +1,5 @@
 import { KilnError, messageOf } from '../../base/errors.ts';
+import { once } from '../../base/once.ts';
 import type { Model } from '../../media/mesh/model.ts';
 import type { TextureUse } from '../../media/mesh/texture-roles.ts';
 import type { Asset, Context, PlanContext, ReadContext, Request } from '../../plugin/plugin.ts';
@@ -16,11 +17,12 @@ export interface SourceFormat {
   load(source: ModelSource, context: ReadContext): Promise<Model>;
 }
 
+const loadGltf = once(() => import('./source-gltf.ts'));
 const FORMATS: Record<string, () => Promise<SourceFormat>> = {
-  '.gltf': () => import('./source-gltf.ts'),
-  '.glb': () => import('./source-gltf.ts'),
-  '.obj': () => import('./source-obj.ts'),
-  '.fbx': () => import('./source-fbx.ts'),
+  '.gltf': loadGltf,
+  '.glb': loadGltf,
+  '.obj': once(() => import('./source-obj.ts')),
+  '.fbx': once(() => import('./source-fbx.ts')),
 };
 
 /** The model in a glTF, GLB, OBJ or FBX source. It is parsed once, for all of the source's plugins: do not change it. */

@@ -54,40 +54,63 @@ const GLTF: Shape = {
   ],
 };
 
-/** What is wrong with a value, after the path to the part at fault: `.scale is not 3 numbers`. */
-function faultOf(value: unknown, shape: Shape): string | undefined {
-  if (shape === 'string') return typeof value === 'string' ? undefined : ' is not text';
-  if (shape === 'number') return Number.isFinite(value) ? undefined : ' is not a number';
-  if (typeof shape === 'number') {
-    const fits = Array.isArray(value) && value.length === shape && value.every(Number.isFinite);
-    return fits ? undefined : ` is not ${shape} numbers`;
-  }
-  if (Array.isArray(shape)) {
-    if (!Array.isArray(value)) return ' is not a list';
-    const index = value.findIndex((item) => faultOf(item, shape[0]));
-    return index < 0 ? undefined : `[${index}]${faultOf(value[index], shape[0])}`;
-  }
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return ' is not an object';
-  const fields = value as Record<string, unknown>;
-  for (const key in shape) {
-    // Some exporters write null for a key that they have no value for.
-    if (fields[key] === null) delete fields[key];
-    const fault = fields[key] === undefined ? REQUIRED.has(key) && ' is missing' : faultOf(fields[key], shape[key]);
-    if (fault) return `.${key}${fault}`;
-  }
-}
+type Fields = Record<string, unknown>;
+
+const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
 
 /** Later steps walk and copy `extras` and extensions by recursion. */
-function checkDepth(value: object, depth: number): void {
+function checkDepth(value: Fields, depth: number): void {
   if (depth > MAX_DEPTH) throw new KilnError(`the glTF's JSON nests more than ${MAX_DEPTH} deep`);
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (typeof child === 'object' && child !== null) checkDepth(child, depth + 1);
-  }
+  for (const child of Array.isArray(value) ? value : Object.values(value))
+    if (isObject(child)) checkDepth(child, depth + 1);
 }
+
+/** What is wrong with a value, after the path to the part at fault: `.scale is not 3 numbers`. */
+type Check = (value: unknown, depth: number) => string | undefined;
+
+function listCheck(check: Check): Check {
+  return (value, depth) => {
+    if (!Array.isArray(value)) return ' is not a list';
+    for (let index = 0; index < value.length; index++) {
+      const fault = check(value[index], depth + 1);
+      if (fault) return `[${index}]${fault}`;
+    }
+  };
+}
+
+function objectCheck(shape: Record<string, Shape>): Check {
+  const checks = new Map(Object.entries(shape).map(([key, part]) => [key, checkOf(part)]));
+  const required = [...checks.keys()].filter((key) => REQUIRED.has(key));
+  return (value, depth) => {
+    if (!isObject(value) || Array.isArray(value)) return ' is not an object';
+    for (const key in value) {
+      const field = value[key];
+      const check = checks.get(key);
+      // Some exporters write null for a key that they have no value for.
+      if (check && field === null) delete value[key];
+      else if (check) {
+        const fault = check(field, depth + 1);
+        if (fault) return `.${key}${fault}`;
+      } else if (isObject(field)) checkDepth(field, depth + 1);
+    }
+    for (const key of required) if (value[key] === undefined) return `.${key} is missing`;
+  };
+}
+
+function checkOf(shape: Shape): Check {
+  if (shape === 'string') return (value) => (typeof value === 'string' ? undefined : ' is not text');
+  if (shape === 'number') return (value) => (Number.isFinite(value) ? undefined : ' is not a number');
+  if (typeof shape !== 'number') return Array.isArray(shape) ? listCheck(checkOf(shape[0])) : objectCheck(shape);
+  return (value) =>
+    Array.isArray(value) && value.length === shape && value.every(Number.isFinite)
+      ? undefined
+      : ` is not ${shape} numbers`;
+}
+
+const checkGltf = checkOf(GLTF);
 
 /** Refuses a glTF in which a key that Kiln reads holds the wrong kind of value, and drops those that hold null. */
 export function checkShape(json: object): void {
-  checkDepth(json, 1);
-  const fault = faultOf(json, GLTF);
+  const fault = checkGltf(json, 1);
   if (fault) throw new KilnError(`the glTF's ${fault.slice(1)}`);
 }

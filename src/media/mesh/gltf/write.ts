@@ -1,3 +1,4 @@
+import { once } from '../../../base/once.ts';
 import { mapValues } from '../geometry.ts';
 import type { Model } from '../model.ts';
 import { writeContainer } from './container.ts';
@@ -13,11 +14,13 @@ export type Compression = { method: 'none' | 'meshopt' } | { method: 'draco'; bi
 /** Writes one of the model's accessors, once, and returns its number in the file. */
 type UseAccessor = (number: number, usage: Usage) => number;
 
+const loadMeshopt = once(() => import('./meshopt-encode.ts'));
+
 const TIME: Usage = { kind: 'time', bounded: true };
 
 /** A model as one GLB. An image with a `uri` in the JSON stays outside; the others must have bytes. */
 export async function writeGlb(model: Model, compression: Compression = { method: 'none' }): Promise<Uint8Array> {
-  const meshopt = compression.method === 'meshopt' ? await import('./meshopt-encode.ts') : undefined;
+  const meshopt = compression.method === 'meshopt' ? await loadMeshopt() : undefined;
   const json: StoredGltf = { ...model.json };
   const views = createViewWriter(model, meshopt?.compress);
   const accessors = createSlots<StoredAccessor>(model.pinned?.accessors);
@@ -28,8 +31,7 @@ export async function writeGlb(model: Model, compression: Compression = { method
 
   const numbersByKind = new Map<string, number[]>();
   const use: UseAccessor = (number, usage) => {
-    const numbers = numbersByKind.get(usage.kind) ?? [];
-    numbersByKind.set(usage.kind, numbers);
+    const numbers = numbersByKind.getOrInsert(usage.kind, []);
     if (numbers[number] === undefined) {
       const accessor = model.accessors[number];
       if (accessor.filter?.name === 'OCTAHEDRAL') declareExtension(json, QUANTIZATION, 'required');
