@@ -12,6 +12,15 @@ export interface AssemblyOptions {
   keeps(key: string, result: Result | undefined): boolean;
 }
 
+function hasNewPaths(results: Map<string, Result>, previous: ReadonlyMap<string, ManifestEntry>): boolean {
+  return results.entries().some(([key, result]) => {
+    const before = previous.get(key);
+    if (!('record' in result) || result.record.entry === before) return false;
+    const known = new Set(before && filesOf(before));
+    return result.record.outputs.some(([path]) => !known.has(path));
+  });
+}
+
 /** Gathers what the output folder is to hold. A result that cannot be published is turned into a failure. */
 export class Assembly {
   readonly wanted = new Map<string, Wanted & { owner: string }>();
@@ -21,12 +30,10 @@ export class Assembly {
     this.#options = options;
   }
 
-  /** Returns the manifest entries of these results, and of the `previous` ones that stay. */
-  add(results: Map<string, Result>, previous: ReadonlyMap<string, ManifestEntry>): Map<string, ManifestEntry> {
-    const { output, adopt, keeps } = this.#options;
-    const fail = (key: string, message: string) => {
-      results.set(key, { outcome: 'failed', error: { severity: 'error', file: key, message } satisfies Diagnostic });
-    };
+  #findClashes(results: Map<string, Result>, previous: ReadonlyMap<string, ManifestEntry>): Map<string, string> {
+    const { output, keeps } = this.#options;
+    // An edit mostly gives the paths that the last build checked, and those cannot have come to clash.
+    if (output.isOwnManifest && this.wanted.size === 0 && !hasNewPaths(results, previous)) return new Map();
     const clashes = new Clashes();
     this.wanted.forEach(({ owner }, path) => {
       clashes.claim(owner, path);
@@ -37,21 +44,35 @@ export class Assembly {
     previous.forEach((entry, key) => {
       if (!results.has(key) && keeps(key, undefined)) for (const path of filesOf(entry)) clashes.claim(key, path);
     });
-    for (const [key, message] of clashes.finish()) if (results.has(key)) fail(key, message);
+    return clashes.finish();
+  }
+
+  /** Returns the manifest entries of these results, and of the `previous` ones that stay. */
+  add(results: Map<string, Result>, previous: ReadonlyMap<string, ManifestEntry>): Map<string, ManifestEntry> {
+    const { output, adopt, keeps } = this.#options;
+    const fail = (key: string, message: string) => {
+      results.set(key, { outcome: 'failed', error: { severity: 'error', file: key, message } satisfies Diagnostic });
+    };
+    for (const [key, message] of this.#findClashes(results, previous)) if (results.has(key)) fail(key, message);
 
     const entries = new Map<string, ManifestEntry>();
     results.forEach((result, key) => {
       if (!('record' in result)) return;
       const { staged, record } = result;
-      for (const made of staged ? record.outputs : []) {
-        const obstacle = output.obstacle(made[0], made[1], adopt);
-        if (!obstacle) continue;
+      const obstacle =
+        staged &&
+        record.outputs
+          .values()
+          .map((made) => output.obstacle(made[0], made[1], adopt))
+          .find(Boolean);
+      if (obstacle) {
         fail(key, obstacle);
         return;
       }
-      record.outputs.forEach((made, index) => {
+      for (let index = 0; index < record.outputs.length; index++) {
+        const made = record.outputs[index];
         this.wanted.set(made[0], { owner: key, path: made[0], hash: made[1], size: made[2], staged: staged?.[index] });
-      });
+      }
       entries.set(key, record.entry);
     });
     previous.forEach((entry, key) => {

@@ -85,7 +85,11 @@ export class Cook {
   /** The common case, decided with no waiting. */
   #plainlyHolds(job: Job, record: JobRecord): boolean {
     const { table } = this.#options;
-    if (!sameBasis(record.basis, job.basis) || this.#lostOutput(record)) return false;
+    // A job outlives a build only under a watcher, which also vouches for the outputs. It need not be compared again.
+    if (record.basis !== job.basis) {
+      if (!sameBasis(record.basis, job.basis) || this.#lostOutput(record)) return false;
+      record.basis = job.basis;
+    }
     return record.reads.every(([kind, question, answer]) => table.answer(kind, question) === answer);
   }
 

@@ -108,7 +108,7 @@ export type Question = { step: StepCall } | { asset: string; request: Request } 
 /** What every thread needs to know about one build. */
 export interface Setup {
   /** See `SourceTable`. */
-  sources: string;
+  sources: string[];
   store: StoreOptions;
   staging: string;
   scratch: string;

@@ -14,7 +14,8 @@ const lines = new WeakMap<ManifestEntry, string>();
 export function lineOf(key: string, entry: ManifestEntry): string {
   let line = lines.get(entry);
   if (line === undefined) {
-    line = `\n    ${JSON.stringify(key)}: ${sortedJson(entry)}`;
+    // A join gives one flat string, which every later manifest copies far sooner than a chain of pieces.
+    line = ['\n    ', JSON.stringify(key), ': ', sortedJson(entry)].join('');
     lines.set(entry, line);
   }
   return line;

@@ -46,6 +46,8 @@ export class OutputFolder {
   present = new Map<string, Row>();
   /** The manifest that is there now. Set by `claim`. */
   entries: Entries = { assets: new Map(), generated: new Map() };
+  /** Whether `entries` are as this object published them, rather than read from the disk. */
+  isOwnManifest = false;
   /** Where this build's outputs wait. Each build has its own, clear of what a killed one left. */
   staging: string;
   readonly #stagingRoot: string;
@@ -102,6 +104,7 @@ export class OutputFolder {
     this.#folders = new Map();
     const manifest = readIfPresent(this.#at(MANIFEST_NAME));
     const entries = manifest && parseManifest(manifest.toString());
+    this.isOwnManifest = false;
     this.entries = entries ?? { assets: new Map(), generated: new Map() };
     const own = (path: string, hash?: string) => {
       const row = this.present.has(path) ? undefined : this.#look(path);
@@ -192,6 +195,7 @@ export class OutputFolder {
       this.#moveIn(staged, MANIFEST_NAME, { hash, size: Buffer.byteLength(manifest) });
     }
     this.entries = entries;
+    this.isOwnManifest = true;
     rmSync(this.#journal, { force: true });
     this.discard();
   }

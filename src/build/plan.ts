@@ -24,6 +24,8 @@ export interface Plan {
   jobs: Map<string, Job>;
   /** Assets that failed before they became jobs. */
   failures: Map<string, Diagnostic>;
+  /** Whether anything failed, even if that is left for another asset to report. */
+  hadFailure: boolean;
   /** For a source that has no job of its own, the asset that it is part of. */
   partOf: Map<string, string>;
   warnings: Diagnostic[];
@@ -55,6 +57,11 @@ export function createJob(
   };
 }
 
+/** The same job for new contents. */
+export function withSource(job: Job, source: Source): Job {
+  return { ...job, source, bytes: source.size, basis: job.basis.with(2, source.hash) as Basis };
+}
+
 /** The jobs of a hook that runs once for the project, one for each plugin that has something to do in it. */
 export function projectJobs(
   hook: 'plan' | 'finalize',
@@ -70,6 +77,7 @@ export function projectJobs(
 
 function fail(plan: Plan, key: string, error: unknown): void {
   if (isFatal(error)) throw error;
+  plan.hadFailure = true;
   plan.failures.set(key, diagnose(error, key));
 }
 
@@ -166,6 +174,7 @@ export async function planBuild(planner: Planner): Promise<Plan> {
   const plan: Plan = {
     jobs: new Map(),
     failures: new Map(),
+    hadFailure: false,
     partOf: new Map(),
     warnings: [],
     records: new Map(),

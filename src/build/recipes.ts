@@ -1,6 +1,6 @@
 import { KilnError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
-import { type PathParts, splitPath } from '../base/paths.ts';
+import { joinPath, type PathParts, splitPath } from '../base/paths.ts';
 import { didYouMean, sortedJson } from '../base/text.ts';
 import type { Config } from '../config/config.ts';
 import { ASSET, type AssetSettings, type Configurable } from '../config/settings.ts';
@@ -13,6 +13,8 @@ import { readSource, type SourceTable } from './source-table.ts';
 /** How one source or group is to be treated. */
 export interface Treatment {
   parts: PathParts;
+  /** Its path without its extension. */
+  base: string;
   settings: AssetSettings;
   plugins: AnyPlugin[];
   recipe: Recipe;
@@ -91,6 +93,7 @@ export class Recipes {
     const recipe = this.recipeFor(plugins, settings);
     return {
       parts,
+      base: joinPath(parts.folder, parts.stem),
       settings,
       plugins,
       recipe,

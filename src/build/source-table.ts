@@ -4,6 +4,7 @@ import { KilnError } from '../base/errors.ts';
 import { isMissing, readFully } from '../base/files.ts';
 import { globMatcher } from '../base/glob.ts';
 import { sha256 } from '../base/hash.ts';
+import { once } from '../base/once.ts';
 import type { Row } from './file-index.ts';
 import { type Read, SOURCE_CHANGED, type Source } from './job.ts';
 import type { Scan } from './scan.ts';
@@ -51,15 +52,27 @@ export function readSource({ file, hash, size, ctime }: Source): Uint8Array {
 
 export const SIDECAR = /\.import\.toml$/i;
 
+function textOf(sources: ReadonlyMap<string, Source>): string {
+  let text = '';
+  sources.forEach(({ file, hash, size, ctime }, path) => {
+    text += `${path}\0${file}\0${hash}\0${size}\0${ctime}\0`;
+  });
+  return text;
+}
+
 /** The sources of one build, as jobs see them. The same code answers a job's read and checks it later. */
 export class SourceTable {
   readonly sources: Map<string, Source>;
   /** `.import.toml` files, by the path they are for. */
-  readonly sidecars = new Map<string, Source & { path: string }>();
-  readonly #lists = new Map<string, string[]>();
+  readonly sidecars: Map<string, Source & { path: string }>;
+  #lists = new Map<string, string[]>();
+  /** The text of an earlier table with the same paths, and the sources that differ from it. */
+  #text = once(() => textOf(this.sources));
+  #edits = new Map<string, Source>();
 
-  constructor(sources = new Map<string, Source>()) {
+  constructor(sources = new Map<string, Source>(), sidecars: SourceTable['sidecars'] = new Map()) {
     this.sources = sources;
+    this.sidecars = sidecars;
   }
 
   static fromScan({ rows, files }: Scan): SourceTable {
@@ -72,18 +85,22 @@ export class SourceTable {
     return table;
   }
 
-  /** One string crosses to a thread far faster than a map does, and is parsed only if a job there reads. */
-  serialize(): string {
-    let text = '';
-    this.sources.forEach(({ file, hash, size, ctime }, path) => {
-      text += `${path}\0${file}\0${hash}\0${size}\0${ctime}\0`;
-    });
-    return text;
+  /** The table after edits to sources that it has. */
+  withEdits(edited: ReadonlyMap<string, Source>): SourceTable {
+    const table = new SourceTable(new Map(this.sources), this.sidecars);
+    for (const [path, source] of edited) table.sources.set(path, source);
+    [table.#lists, table.#text, table.#edits] = [this.#lists, this.#text, new Map([...this.#edits, ...edited])];
+    return table;
   }
 
-  static parse(text: string): SourceTable {
+  /** Strings cross to a thread far faster than a map does, and are parsed only if a job there reads. */
+  serialize(): string[] {
+    return [this.#text(), textOf(this.#edits)];
+  }
+
+  static parse(texts: string[]): SourceTable {
     const table = new SourceTable();
-    const fields = text.split('\0');
+    const fields = texts.join('').split('\0');
     for (let at = 0; at + 5 < fields.length; at += 5) {
       table.sources.set(fields[at], {
         file: fields[at + 1],

@@ -12,11 +12,10 @@ function outputExtensions({ parts, plugins, settings }: Treatment): string[] {
 export function findLongStems(treatments: ReadonlyMap<string, Treatment>): Set<string> {
   const first = new Map<string, string>();
   const families = new Map<string, string[]>();
-  treatments.forEach(({ parts }, path) => {
-    const stem = path.slice(0, path.length - parts.name.length + parts.stem.length);
-    const sibling = first.get(stem);
-    if (sibling === undefined) first.set(stem, path);
-    else families.set(stem, [...(families.get(stem) ?? [sibling]), path]);
+  treatments.forEach(({ base }, path) => {
+    const sibling = first.get(base);
+    if (sibling === undefined) first.set(base, path);
+    else families.set(base, [...(families.get(base) ?? [sibling]), path]);
   });
 
   const long = new Set<string>();

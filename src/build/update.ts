@@ -14,6 +14,7 @@ import type { OutputFolder } from './output-folder.ts';
 import { planBuild, projectJobs } from './plan.ts';
 import { writing } from './products.ts';
 import type { Recipes } from './recipes.ts';
+import { type Planned, replan } from './replan.ts';
 import type { BuildOptions } from './result.ts';
 import type { Scan } from './scan.ts';
 import { SourceTable } from './source-table.ts';
@@ -28,9 +29,11 @@ export interface Session {
   pool: Pool;
   output: OutputFolder;
   state: State;
+  planned?: Planned;
 }
 
 export interface Update {
+  planned: Planned;
   tally: Tally;
   manifest: string;
   /** Bytes added to the cache. */
@@ -65,21 +68,23 @@ function keepRecords(
 /** Takes a scan through planning, cooking and finalizing to a published output folder. */
 export async function update(session: Session, scan: Scan, options: BuildOptions): Promise<Update> {
   const { config } = session;
-  const table = SourceTable.fromScan(scan);
+  const revised = session.planned && !options.force ? replan(session.planned, scan) : undefined;
+  const table = revised?.table ?? SourceTable.fromScan(scan);
   const kitchen = openKitchen(session, table, options);
   if (config.cache.remote || options.queue)
     kitchen.team = await (await import('./team.ts')).Team.open(config, kitchen.store, options);
   let notices: string[] | undefined;
-  const done = await cookAndPublish(session, scan, table, kitchen, options).finally(async () => {
-    notices = await kitchen.team?.close();
-  });
+  const done = await cookAndPublish(session, { scan, table, plan: revised?.plan }, kitchen, options).finally(
+    async () => {
+      notices = await kitchen.team?.close();
+    },
+  );
   return { ...done, notices: (notices ?? []).map((message) => ({ severity: 'warning', file: '', message })) };
 }
 
 async function cookAndPublish(
   session: Session,
-  scan: Scan,
-  table: SourceTable,
+  { scan, table, plan: ready }: Omit<Planned, 'plan'> & Partial<Planned>,
   kitchen: Kitchen,
   options: BuildOptions,
 ): Promise<Omit<Update, 'notices'>> {
@@ -96,12 +101,14 @@ async function cookAndPublish(
   const records = state.records();
   const previous = output.entries;
 
-  const plan = await planBuild({
-    ...session,
-    table,
-    known: force ? new Map() : records.plans,
-    run: (job) => kitchen.runJob(job),
-  });
+  const plan =
+    ready ??
+    (await planBuild({
+      ...session,
+      table,
+      known: force ? new Map() : records.plans,
+      run: (job) => kitchen.runJob(job),
+    }));
   const jobs = [...plan.jobs.values()].filter(({ recipe }) => only === undefined || recipe.plugins.includes(only));
   const isLeftAlone = (key: string) =>
     only !== undefined && !(plan.jobs.get(key)?.recipe.plugins.includes(only) ?? plan.failures.has(key));
@@ -187,5 +194,5 @@ async function cookAndPublish(
   for (const [name, result] of finalize.results) diagnosticsOf(name, result, diagnostics);
   tally.diagnostics = tidyDiagnostics(diagnostics);
   tally.changes.sort((a, b) => compareText(a.key, b.key));
-  return { tally, manifest, cached: kitchen.cached + kitchen.store.takeWritten() };
+  return { planned: { scan, table, plan }, tally, manifest, cached: kitchen.cached + kitchen.store.takeWritten() };
 }

@@ -4,6 +4,7 @@ import type { BuilderOptions } from './builder.ts';
 import type { OutputFolder } from './output-folder.ts';
 import { createPerformer } from './perform.ts';
 import { Recipes } from './recipes.ts';
+import type { Planned } from './replan.ts';
 import type { BuildOptions } from './result.ts';
 import type { Scan } from './scan.ts';
 import type { State } from './state.ts';
@@ -14,6 +15,7 @@ export class Workshop {
   readonly recipes: Recipes;
   readonly pool: Pool;
   readonly #options: BuilderOptions;
+  #planned?: Planned;
 
   constructor(options: BuilderOptions) {
     const { config, registry, identity, worker, jobs, background } = options;
@@ -26,9 +28,12 @@ export class Workshop {
     if (background) this.pool.warm();
   }
 
-  update(output: OutputFolder, state: State, scan: Scan, options: BuildOptions): Promise<Update> {
+  async update(output: OutputFolder, state: State, scan: Scan, options: BuildOptions): Promise<Update> {
     const { config, registry } = this.#options;
-    return update({ config, registry, recipes: this.recipes, pool: this.pool, output, state }, scan, options);
+    const session = { config, registry, recipes: this.recipes, pool: this.pool, output, state, planned: this.#planned };
+    const done = await update(session, scan, options);
+    this.#planned = done.planned;
+    return done;
   }
 
   close(): Promise<void> {

@@ -27,7 +27,7 @@ async function serve({ config, registry, builder }: Project, { queue, onMessage 
   const remote = openRemote(config.cache.remote, cache, config.root);
   const { objects, scratch } = cacheLayout(config.cacheDir);
   const store = { folder: objects };
-  const setup = () => ({ sources: '', store, staging: scratch, scratch, hashNames: false, metaFiles: false });
+  const setup = () => ({ sources: [], store, staging: scratch, scratch, hashNames: false, metaFiles: false });
   const kitchen = new Kitchen({ pool: builder.workshop().pool, registry, store, setup });
 
   async function fulfil({ step: name, key }: Order, identity: string): Promise<void> {
