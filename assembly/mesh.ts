@@ -1,4 +1,8 @@
 // The loops that every vertex passes through. A build is over before a JavaScript engine has optimised them.
+export { openTrack, reduceKeys, staysAt, strayOf } from './mesh/keys';
+
+/** Memory from here on is the caller's. */
+export const free: usize = __heap_base;
 
 function word(array: usize, index: u32): u32 {
   return load<u32>(array + ((<usize>index) << 2));

@@ -11,26 +11,30 @@ type Loop =
   | 'findRange'
   | 'invertTable'
   | 'largestWord'
+  | 'openTrack'
   | 'quantizeWeights'
+  | 'reduceKeys'
   | 'renumber'
   | 'snap'
-  | 'splitExponent';
+  | 'splitExponent'
+  | 'staysAt'
+  | 'strayOf';
 
 /** Growing is slow, so memory grows by at least this. Pages that are never touched cost nothing. */
 const GROWTH = 2 ** 24;
-/** Address 0 stands for "none". */
-const FIRST_ADDRESS = 16;
 
 /** The loops of `assembly/mesh.ts`, and the memory that they work in. */
 class Workspace {
-  readonly loops = loadKernel<Record<Loop, (...numbers: number[]) => number>>('mesh');
+  readonly loops = loadKernel<Record<Loop, (...numbers: number[]) => number> & { free: WebAssembly.Global }>('mesh');
+  /** Never 0, which stands for "none". */
+  readonly #first = alignUp(this.loops.free.value, 16);
   /** All of the memory. It is replaced when that grows. */
   floats = new Float32Array();
   #bytes = new Uint8Array();
-  #used = FIRST_ADDRESS;
+  #used = this.#first;
 
   clear(): this {
-    this.#used = FIRST_ADDRESS;
+    this.#used = this.#first;
     return this;
   }
 

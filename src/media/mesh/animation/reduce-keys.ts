@@ -1,53 +1,41 @@
-import { allocate } from '../allocate.ts';
-import { blendKeys, distanceToKey, type Track } from './track.ts';
+import { workspace } from '../kernel.ts';
+import type { Track } from './track.ts';
 
-/** Checking a gap costs its length, so an unbounded one would make long, straight tracks quadratic. */
-const MAX_GAP = 64;
+// An error is an angle in radians for rotations, and otherwise the largest difference of a component.
+
+/** Hands a track's values to the kernel. */
+function open({ path, values, width }: Pick<Track, 'path' | 'values' | 'width'>) {
+  const space = workspace();
+  const address = space.put(values);
+  space.loops.openTrack(address, width, Number(path === 'rotation'), space.reserve(width * 4));
+  return { space, address };
+}
+
+/** Of three keys, how far the last is from the point at `fraction` between the others. */
+export function strayOf(keys: Pick<Track, 'path' | 'values' | 'width'>, fraction: number): number {
+  return open(keys).space.loops.strayOf(2, 0, 1, fraction);
+}
 
 /** Whether no key is further than `maxError` from `value`. */
-export function staysAt(track: Track, value: ArrayLike<number>, maxError: number): boolean {
-  if (track.interpolation === 'CUBICSPLINE') return false;
-  for (let key = 0; key < track.times.length; key++) if (!(distanceToKey(track, key, value) <= maxError)) return false;
-  return true;
+export function staysAt(track: Track, value: number[], maxError: number): boolean {
+  if (track.interpolation === 'CUBICSPLINE' || value.length !== track.width) return false;
+  const { space } = open(track);
+  const address = space.reserve(value.length * 4);
+  space.floats.set(value, address / 4);
+  return space.loops.staysAt(address, track.times.length, maxError) !== 0;
 }
 
 /**
- * Drops the keys that the remaining ones reproduce within `maxError` (see `distanceToKey`).
+ * Drops the keys that the remaining ones reproduce within `maxError`.
  * The first and last always stay, so a clip keeps its length. `CUBICSPLINE` tracks are returned as they are.
  */
 export function reduceKeys(track: Track, maxError: number): Track {
-  const { times, values, width } = track;
-  const last = times.length - 1;
-  if (track.interpolation === 'CUBICSPLINE' || last < 2) return track;
-  const kept = [0];
-  if (!staysAt(track, values, maxError / 2)) {
-    const blend = allocate(Float32Array, width);
-    for (let key = 1, from = 0; key < last; key++) {
-      if (key - from < MAX_GAP && canBridge(track, from, key + 1, maxError, blend)) continue;
-      kept.push(key);
-      from = key;
-    }
-  }
-  kept.push(last);
-  if (kept.length === times.length) return track;
-  const reduced = {
-    ...track,
-    times: allocate(Float32Array, kept.length),
-    values: allocate(Float32Array, kept.length * width),
-  };
-  for (let key = 0; key < kept.length; key++) {
-    reduced.times[key] = times[kept[key]];
-    for (let i = 0; i < width; i++) reduced.values[key * width + i] = values[kept[key] * width + i];
-  }
-  return reduced;
-}
-
-function canBridge(track: Track, from: number, to: number, maxError: number, blend: Float32Array): boolean {
-  const { times } = track;
-  const holds = track.interpolation === 'STEP';
-  for (let key = to - 1; key > from; key--) {
-    blendKeys(track, from, to, holds ? 0 : (times[key] - times[from]) / (times[to] - times[from]), blend);
-    if (!(distanceToKey(track, key, blend) <= maxError)) return false;
-  }
-  return true;
+  const { path, interpolation, times, width } = track;
+  if (interpolation === 'CUBICSPLINE' || times.length < 3) return track;
+  const { space, address } = open(track);
+  const timesAt = space.put(times);
+  const kept = space.loops.reduceKeys(timesAt, times.length, Number(interpolation === 'STEP'), maxError);
+  if (kept === times.length) return track;
+  const values = space.take(address, Float32Array, kept * width);
+  return { path, interpolation, times: space.take(timesAt, Float32Array, kept), values, width };
 }

@@ -1,4 +1,5 @@
-import { blendKeys, distanceToKey, type Track } from './track.ts';
+import { strayOf } from './reduce-keys.ts';
+import type { Track } from './track.ts';
 
 /** A span is cut into at most 2^10 pieces. */
 const MAX_HALVINGS = 10;
@@ -7,7 +8,7 @@ const PROBES = [0.125, 0.25, 0.5, 0.75, 0.875];
 /** The worst point may lie between probes. */
 const MARGIN = 0.9;
 
-/** Turns a `CUBICSPLINE` track into a `LINEAR` one that stays within `maxError` (see `distanceToKey`) of it. */
+/** Turns a `CUBICSPLINE` track into a `LINEAR` one that stays within `maxError` of it. */
 export function resampleToLinear(track: Track, maxError: number): Track {
   if (track.interpolation !== 'CUBICSPLINE') return track;
   const { times, values, width, path } = track;
@@ -40,21 +41,13 @@ export function sampleCurve(
   const times = [Math.fround(knots[0])];
   const values = [...curve(knots[0], 0)];
   // Keys 0 and 1 are a piece's ends, and key 2 is the curve at a probe.
-  const piece: Track = {
-    path,
-    width,
-    interpolation: 'LINEAR',
-    times: new Float32Array(),
-    values: new Float32Array(width * 3),
-  };
-  const blend = new Float32Array(width);
+  const piece = { path, width, values: new Float32Array(width * 3) };
   const cover = (span: number, start: number, from: number[], end: number, to: number[], halvings: number) => {
     piece.values.set(from);
     piece.values.set(to, width);
     const strays = (fraction: number) => {
       piece.values.set(curve(start + (end - start) * fraction, span), width * 2);
-      blendKeys(piece, 0, 1, fraction, blend);
-      return distanceToKey(piece, 2, blend) > maxError * MARGIN;
+      return strayOf(piece, fraction) > maxError * MARGIN;
     };
     const middle = Math.fround((start + end) / 2);
     if (halvings < MAX_HALVINGS && middle > start && middle < end && PROBES.some(strays)) {

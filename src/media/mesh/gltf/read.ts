@@ -21,6 +21,8 @@ export interface GltfFiles {
   findImage(name: string): string | Promise<string>;
 }
 
+type Decoder = typeof import('meshoptimizer/decoder').MeshoptDecoder;
+
 interface MeshoptView extends StoredView {
   byteStride: number;
   count: number;
@@ -37,7 +39,8 @@ export async function readGltf({ json: stored, binary }: Container, files: GltfF
     if (uri === undefined) contents.push(contents.length === 0 ? binary : undefined);
     else contents.push(isDataUri(uri) ? decodeDataUri(uri) : await files.readBuffer(decodeFileUri(uri)));
   }
-  const views = await readViews(stored, contents, allow);
+  const decoder = stored.bufferViews?.some(packedPartOf) ? await loadDecoder() : undefined;
+  const views = readViews(stored, contents, allow, decoder);
   const model: Model = {
     json,
     accessors: accessors.map((accessor, number) => readAccessor(accessor, number, views, allow)),
@@ -53,42 +56,46 @@ export async function readGltf({ json: stored, binary }: Container, files: GltfF
   return model;
 }
 
-async function readViews(
+function packedPartOf({ extensions }: StoredView): MeshoptView | undefined {
+  return extensions && (MESHOPT_NAMES.map((name) => extensions[name]).find(Boolean) as MeshoptView | undefined);
+}
+
+async function loadDecoder(): Promise<Decoder> {
+  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+  await MeshoptDecoder.ready;
+  return MeshoptDecoder;
+}
+
+function readViews(
   { bufferViews = [], buffers = [] }: StoredGltf,
   contents: (Uint8Array | undefined)[],
   allow: Allowance,
-): Promise<View[]> {
-  const views: View[] = [];
-  const slice = ({ buffer, byteOffset = 0, byteLength }: StoredView) => {
-    const bytes = contents[buffer];
-    if (!bytes) throw new KilnError(`buffer view ${views.length} uses buffer ${buffer}, which has no data`);
-    if (!(byteOffset >= 0 && byteLength >= 0 && byteOffset + byteLength <= bytes.length)) {
+  decoder?: Decoder,
+): View[] {
+  return bufferViews.map((view, number) => {
+    const packed = packedPartOf(view);
+    const { buffer, byteOffset = 0, byteLength } = packed ?? view;
+    const whole = contents[buffer];
+    if (!whole) throw new KilnError(`buffer view ${number} uses buffer ${buffer}, which has no data`);
+    if (!(byteOffset >= 0 && byteLength >= 0 && byteOffset + byteLength <= whole.length)) {
       const { uri } = buffers[buffer];
       const name = uri === undefined || isDataUri(uri) ? buffer : `"${decodeFileUri(uri)}"`;
-      throw new KilnError(`buffer ${name} ends early: buffer view ${views.length} lies outside it`);
+      throw new KilnError(`buffer ${name} ends early: buffer view ${number} lies outside it`);
     }
-    return bytes.subarray(byteOffset, byteOffset + byteLength);
-  };
-  for (const view of bufferViews) {
-    const packed = view.extensions && MESHOPT_NAMES.map((name) => view.extensions?.[name]).find(Boolean);
-    const meshopt = packed as MeshoptView | undefined;
-    const bytes = meshopt ? await decodeMeshopt(meshopt, slice(meshopt), allow) : slice(view);
-    views.push({ bytes, stride: view.byteStride });
-  }
-  return views;
+    const bytes = whole.subarray(byteOffset, byteOffset + byteLength);
+    return { bytes: packed && decoder ? decodeMeshopt(packed, bytes, allow, decoder) : bytes, stride: view.byteStride };
+  });
 }
 
-async function decodeMeshopt(view: MeshoptView, packed: Uint8Array, allow: Allowance): Promise<Uint8Array> {
+function decodeMeshopt(view: MeshoptView, packed: Uint8Array, allow: Allowance, decoder: Decoder): Uint8Array {
   const { count, byteStride, mode, filter } = view;
-  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
-  await MeshoptDecoder.ready;
   allow(count * byteStride);
   const bytes = new Uint8Array(count * byteStride);
   const fits =
     mode === 'ATTRIBUTES' ? byteStride > 0 && byteStride % 4 === 0 && byteStride <= 256 : [2, 4].includes(byteStride);
   try {
     if (!fits || (mode === 'TRIANGLES' && count % 3 !== 0)) throw new RangeError('impossible stride or count');
-    MeshoptDecoder.decodeGltfBuffer(bytes, count, byteStride, packed, mode, filter);
+    decoder.decodeGltfBuffer(bytes, count, byteStride, packed, mode, filter);
   } catch (cause) {
     throw new KilnError('the meshopt-compressed data is damaged', { cause });
   }
