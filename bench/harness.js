@@ -69,6 +69,12 @@ export function timeKiln(cwd, { args = ['build', '--json'], cold = false, runs =
   return timeProcess([process.execPath, CLI, ...args], { cwd, runs, before: prepare });
 }
 
+/** Runs each timer once in turn, so that a machine whose speed drifts treats them alike. Returns each one's median run. */
+export function inTurns(rounds, ...timers) {
+  const runs = Array.from({ length: rounds }, () => timers.map((time) => time()));
+  return timers.map((_, index) => runs.map((round) => round[index]).sort((a, b) => a.seconds - b.seconds)[rounds >> 1]);
+}
+
 export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 export const duration = (seconds) => (seconds < 1 ? `${(seconds * 1000).toFixed(1)} ms` : `${seconds.toFixed(2)} s`);
 

@@ -5,6 +5,7 @@ import {
   BENCH,
   bytesIn,
   filesIn,
+  inTurns,
   megabytes,
   ratioRow,
   remove,
@@ -82,11 +83,16 @@ export default async function* audio() {
       'peer.js': peerConfig(work),
     });
     copySounds(join(folder, 'assets'));
-    const kiln = timeKiln(folder, { cold: true });
-    const peer = timeProcess([process.execPath, join(BENCH, 'assetpack.js'), 'peer.js'], {
-      cwd: folder,
-      before: () => remove(folder, 'peer'),
-    });
+    const [kiln, peer] = inTurns(
+      7,
+      () => timeKiln(folder, { cold: true, runs: 1 }),
+      () =>
+        timeProcess([process.execPath, join(BENCH, 'assetpack.js'), 'peer.js'], {
+          cwd: folder,
+          runs: 1,
+          before: () => remove(folder, 'peer'),
+        }),
+    );
     const formats = ['ogg', 'mp3'].map((format) => compare(folder, format, work));
     yield ratioRow(work.name, kiln, 'AssetPack', peer, 2, {
       note: formats.map(({ note }) => note).join('; '),

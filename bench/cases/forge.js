@@ -3,6 +3,7 @@ import {
   BENCH,
   bytesIn,
   filesIn,
+  inTurns,
   megabytes,
   ratioRow,
   remove,
@@ -18,11 +19,16 @@ const PNG = /\.png$/;
 export default async function* forge() {
   const corpus = shared('corpus/game2d');
   const folder = scratch('forge', { 'pipeline.toml': `[pipeline]\nsource_dir = ${JSON.stringify(corpus)}\n` });
-  const kiln = timeKiln(folder, { before: () => remove(folder, '.forge-cache', 'assets') });
-  const peer = timeProcess([SYSTEM_PYTHON, join(BENCH, 'pillow-baseline.py'), corpus, 'peer'], {
-    cwd: folder,
-    before: () => remove(folder, 'peer'),
-  });
+  const [kiln, peer] = inTurns(
+    5,
+    () => timeKiln(folder, { runs: 1, before: () => remove(folder, '.forge-cache', 'assets') }),
+    () =>
+      timeProcess([SYSTEM_PYTHON, join(BENCH, 'pillow-baseline.py'), corpus, 'peer'], {
+        cwd: folder,
+        runs: 1,
+        before: () => remove(folder, 'peer'),
+      }),
+  );
   const [ours, theirs] = [join(folder, 'assets/processed'), join(folder, 'peer')];
   const work = `${filesIn(corpus, PNG).length} sprites to PNG mip chains, under Forge's defaults`;
   yield ratioRow(work, kiln, 'Pillow', peer, 4, {

@@ -6,6 +6,7 @@ import {
   bytesIn,
   duration,
   filesIn,
+  inTurns,
   megabytes,
   ratioRow,
   scratch,
@@ -35,9 +36,12 @@ function* compressModels() {
   const models = filesIn(join(cwd, 'assets'), /\.(gltf|glb)$/);
   const work = `${models.length} glTF models, meshopt, cold`;
   for (const folder of ['gltfpack', 'transform']) mkdirSync(join(cwd, folder));
-  const kiln = timeKiln(cwd, { cold: true });
+  const [kiln, gltfpack] = inTurns(
+    15,
+    () => timeKiln(cwd, { cold: true, runs: 1 }),
+    () => timeProcess(['sh', '-c', GLTFPACK, 'sh', ...models], { cwd, runs: 1 }),
+  );
   const transform = timeProcess([process.execPath, join(BENCH, 'gltf-transform.js'), 'transform', ...models], { cwd });
-  const gltfpack = timeProcess(['sh', '-c', GLTFPACK, 'sh', ...models], { cwd, runs: 5 });
   yield ratioRow(work, kiln, 'glTF-Transform', transform, 3);
   yield ratioRow(work, kiln, 'gltfpack', gltfpack, 1);
 

@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { BENCH, duration, filesIn, ratioRow, scratch, shared, timeKiln, timeProcess } from '../harness.js';
+import { BENCH, duration, filesIn, inTurns, ratioRow, scratch, shared, timeKiln, timeProcess } from '../harness.js';
 
 const ASSETPACK_CONFIG = `import { pixiPipes } from '@assetpack/core/pixi';
 export default { entry: 'assets', output: 'build', pipes: pixiPipes({ cacheBust: false, resolutions: { default: 1 } }) };`;
@@ -20,17 +20,20 @@ function makeProject(name, count, files) {
 export default async function* scale() {
   const small = makeProject('scale-small', 5000);
   const cold = timeKiln(small, { cold: true });
-  const idle = timeKiln(small, { runs: 11 });
 
   const peer = makeProject('scale-assetpack', 5000, { 'config.js': ASSETPACK_CONFIG });
-  const runPeer = (runs) =>
-    timeProcess([process.execPath, join(BENCH, 'assetpack.js'), join(peer, 'config.js')], { cwd: peer, runs });
-  runPeer(1);
-  yield ratioRow('Nothing changed, 5,000 files', idle, 'AssetPack', runPeer(3), 15);
+  const runPeer = () =>
+    timeProcess([process.execPath, join(BENCH, 'assetpack.js'), join(peer, 'config.js')], { cwd: peer, runs: 1 });
+  runPeer();
+  const script = join(scratch('scale-empty', { 'empty.js': '' }), 'empty.js');
+  const [idle, empty, idlePeer] = inTurns(
+    7,
+    () => timeKiln(small, { runs: 3 }),
+    () => timeProcess([process.execPath, script]),
+    runPeer,
+  );
+  yield ratioRow('Nothing changed, 5,000 files', idle, 'AssetPack', idlePeer, 15);
 
-  const empty = timeProcess([process.execPath, join(scratch('scale-empty', { 'empty.js': '' }), 'empty.js')], {
-    runs: 11,
-  });
   const over = idle.seconds - empty.seconds;
   yield {
     work: 'The same, over an empty Node start',

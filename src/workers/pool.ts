@@ -62,6 +62,10 @@ const BLOCKING_MS = 400;
 /** With more threads than this, feeding them is work enough. */
 const MOST_THREADS_BESIDE_CALLER = 3;
 
+/** The weight of the tasks that a slot can get on with. */
+const backlogOf = ({ held }: Slot) =>
+  held.values().reduce((sum, { weight, unanswered }) => sum + (unanswered === 0 ? weight : 0), 0);
+
 const closedError = () => fromFailure({ message: 'the project was closed', code: CLOSED });
 
 /** Runs tasks on this thread and on worker threads, which start only when there is work for them. */
@@ -131,6 +135,10 @@ export class Pool {
     return [...this.#slots].filter(({ retired }) => !retired);
   }
 
+  #threads(): Slot[] {
+    return this.#working().filter(({ thread }) => thread);
+  }
+
   #addSlot(number: number, post: Slot['post']): Slot {
     const slot: Slot = { number, post, held: new Map(), answers: [], hunger: 'now', sent: 0, retired: false };
     this.#slots.add(slot);
@@ -163,17 +171,22 @@ export class Pool {
     const queue = this.#queue;
     const { size } = this.#options;
     const share = () => Math.ceil(queue.length / (size * 3));
-    // While this thread cooks, it feeds no other. So while they could run dry, it takes the light tasks.
-    const feed = (slot: Slot) =>
-      this.#assign(
-        slot,
-        slot.thread ? queue.take(share()) : queue.takeFew(share(), this.#slots.size > 1 && queue.length > size * 2),
-      );
+    const feed = (slot: Slot) => this.#assign(slot, queue.take(share()));
+    const feedCaller = (heaviest: number) => {
+      const caller = this.#caller;
+      if (caller?.hunger === 'now' && !caller.retired) this.#assign(caller, queue.takeFew(share(), heaviest));
+    };
 
-    for (const slot of this.#working()) if (slot.hunger === 'now') feed(slot);
+    // Of a few tasks, this thread takes the heaviest, since it is ready soonest.
+    if (queue.length <= size * 2) feedCaller(Number.POSITIVE_INFINITY);
+    for (const slot of this.#threads()) if (slot.hunger === 'now') feed(slot);
     while (this.#needsThread()) feed(this.#addThread());
-    // A thread gets its next tasks early, so that it does not stand idle while this one is cooking.
-    for (const slot of this.#working()) if (slot.thread && slot.hunger === 'soon' && queue.length >= size) feed(slot);
+    // While this thread cooks, it feeds no other. So they get their next tasks early, up to their share of all that is
+    // left, and it takes no task that would outlast what they hold.
+    for (const slot of this.#threads()) {
+      if (slot.hunger === 'soon' && queue.length >= size && backlogOf(slot) * size < queue.weight) feed(slot);
+    }
+    feedCaller(Math.min(...this.#threads().map(backlogOf)));
     this.#isolateSuspects();
     // A light task may turn out slow, as an outside program is, and send no message that would bring us back here.
     if (queue.length > 0 && performance.now() - this.#busySince <= THREAD_WORTHY_MS) {
@@ -201,7 +214,7 @@ export class Pool {
     const queue = this.#queue;
     const caller = this.#caller;
     if (queue.length === 0) return false;
-    const threads = this.#working().filter(({ thread }) => thread).length;
+    const threads = this.#threads().length;
     if (caller && (queue.hasGuarded || threads >= MOST_THREADS_BESIDE_CALLER)) caller.retired = true;
     if (!caller || caller.retired) return threads < this.#options.size;
     const worthy = queue.weight >= THREAD_WORTHY_WEIGHT || performance.now() - this.#busySince > THREAD_WORTHY_MS;

@@ -79,17 +79,17 @@ export class TaskQueue<T extends Queued> {
   }
 
   /**
-   * For the calling thread: tasks that are not guarded, and few enough to be over soon.
-   * Heavy tasks come first, so `light` takes the last of their kind unless they are urgent.
+   * For the calling thread: tasks that are not guarded, and few enough to be over soon. Heavy tasks come first, so if
+   * the next weighs over `heaviest` and is not urgent, they are taken from the other end.
    */
-  takeFew(limit: number, light: boolean): T[] {
+  takeFew(limit: number, heaviest: number): T[] {
     const lane = this.#open().find(({ first }) => first && !first.guarded);
     if (!lane?.first) return [];
-    if (!light || lane.first.urgent) return [this.#leaving(lane.shift())];
-    const batch = [this.#leaving(lane.pop())];
-    while (lane.first && batch.length < limit && (batch.length + 1) * batch[batch.length - 1].weight < FEW_WEIGHT) {
-      batch.push(this.#leaving(lane.pop()));
-    }
+    if (lane.first.urgent) return [this.#leaving(lane.shift())];
+    const fromEnd = lane.first.weight > heaviest;
+    const batch: T[] = [];
+    do batch.push(this.#leaving(fromEnd ? lane.pop() : lane.shift()));
+    while (lane.first && batch.length < limit && (batch.length + 1) * batch[batch.length - 1].weight < FEW_WEIGHT);
     return batch;
   }
 
