@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-export const BENCH = fileURLToPath(new URL('.', import.meta.url));
+export const BENCH = import.meta.dirname;
 export const CLI = resolve(BENCH, '../dist/kiln.js');
 export { SYSTEM_PYTHON, shared } from '../test/support/system.js';
 

@@ -10,9 +10,6 @@ import { BENCH } from './harness.js';
 if (!existsSync(join(BENCH, 'node_modules')))
   execSync('npm install --no-save --ignore-scripts', { cwd: BENCH, stdio: 'inherit' });
 
-// With this set, Node 20 parses certificates for some 30 ms before any program starts, Kiln or peer.
-delete process.env.NODE_EXTRA_CA_CERTS;
-
 const wanted = process.argv.slice(2);
 const cases = readdirSync(join(BENCH, 'cases')).map((file) => file.replace(/\.js$/, ''));
 const unknown = wanted.filter((name) => !cases.includes(name));

@@ -1,8 +1,7 @@
 // Builds dist/. Each file in scripts/build/ makes one part of it and default-exports an async function.
 import { readdirSync, rmSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+process.chdir(`${import.meta.dirname}/..`);
 rmSync('dist', { recursive: true, force: true });
 
 const parts = readdirSync('scripts/build').filter((name) => name.endsWith('.js'));

@@ -227,7 +227,7 @@ export class Cook {
     }
     const cycle = this.#pathOfWaits(key, asker);
     if (cycle) throw new KilnError(`these assets wait for each other in a cycle: ${[asker, ...cycle].join(' → ')}`);
-    this.#waits.set(asker, (this.#waits.get(asker) ?? new Set()).add(key));
+    this.#waits.getOrInsert(asker, new Set()).add(key);
     const result = await this.#start(job);
     this.#waits.get(asker)?.delete(key);
     if (!('record' in result)) throw new KilnError(`it needs "${key}", which failed`);

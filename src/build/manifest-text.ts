@@ -12,13 +12,8 @@ const lines = new WeakMap<ManifestEntry, string>();
 
 /** An entry's line is made once. A build asks for it early, while other threads are still cooking. */
 export function lineOf(key: string, entry: ManifestEntry): string {
-  let line = lines.get(entry);
-  if (line === undefined) {
-    // A join gives one flat string, which every later manifest copies far sooner than a chain of pieces.
-    line = ['\n    ', JSON.stringify(key), ': ', sortedJson(entry)].join('');
-    lines.set(entry, line);
-  }
-  return line;
+  // A join gives one flat string, which every later manifest copies far sooner than a chain of pieces.
+  return lines.getOrInsertComputed(entry, () => ['\n    ', JSON.stringify(key), ': ', sortedJson(entry)].join(''));
 }
 
 function section(entries: Map<string, ManifestEntry>): string {

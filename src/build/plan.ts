@@ -123,7 +123,7 @@ function findAssets(
     if (!record) return;
     for (const path of record.consumed) if (path !== key && !partOf.has(path)) partOf.set(path, key);
     for (const [path, request] of record.requests) {
-      requests.set(path, (requests.get(path) ?? new Map()).set(sortedJson(request), request));
+      requests.getOrInsert(path, new Map()).set(sortedJson(request), request);
       keep(path);
     }
   };

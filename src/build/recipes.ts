@@ -45,7 +45,7 @@ export class Recipes {
   }
 
   recipeFor(plugins: AnyPlugin[], settings: AssetSettings): Recipe {
-    const known = this.#recipes.get(settings) ?? new Map<string, Recipe>();
+    const known = this.#recipes.getOrInsertComputed(settings, () => new Map());
     const names = plugins.map(({ name }) => name);
     let recipe = known.get(names.join());
     if (!recipe) {
@@ -61,7 +61,7 @@ export class Recipes {
           origins.some(({ builtIn }) => !builtIn) || involved.some((plugin) => plugin.costly?.(settings.of(plugin))),
         builtIn: origins.every(({ builtIn }) => builtIn),
       };
-      this.#recipes.set(settings, known.set(names.join(), recipe));
+      known.set(names.join(), recipe);
     }
     return recipe;
   }

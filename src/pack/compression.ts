@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { constants, createInflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { KilnError } from '../base/errors.ts';
-import { loadZstd } from '../base/zstd.ts';
+import { decompressZstd, loadZstd } from '../base/zstd.ts';
 import { blocksOf, type Content } from './file.ts';
 import type { Compression } from './format.ts';
 import { BLOCK_SIZE } from './kpak-layout.ts';
@@ -31,13 +31,12 @@ export async function loadEncoder({ compression, level, blockSize }: Encoding) {
   };
 }
 
-async function* unzstd(stored: Content, size: number, frameSize: number): AsyncGenerator<Uint8Array> {
-  const zstd = await loadZstd();
+function* unzstd(stored: Content, size: number, frameSize: number): Generator<Uint8Array> {
   const capacity = Math.min(size, frameSize);
   if (capacity > MAX_FRAME_CONTENT) throw new KilnError('a zstd frame of over 1 GiB cannot be read');
   for (let start = 0; start < stored.size;) {
     const end = size <= frameSize ? stored.size : frameEnd(stored, start);
-    yield zstd.decompress(stored.read(start, end - start), capacity);
+    yield decompressZstd(stored.read(start, end - start), capacity);
     start = end;
   }
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { ByteReader, ByteWriter } from '../base/bytes.ts';
 import { KilnError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
-import { loadZstd } from '../base/zstd.ts';
+import { decompressZstd, loadZstd } from '../base/zstd.ts';
 import type { PackFormat } from './format.ts';
 import { DEFAULT_ZSTD_LEVEL, loadCompressor, storeDistinct, storePlain } from './store.ts';
 
@@ -64,7 +64,7 @@ export const forgepak: PackFormat = {
     const [offset, storedSize] = [header.u64(), header.u32()];
     const table = file.read(offset, storedSize);
     const isCompressed = table.length >= 4 && table.readUInt32LE() === ZSTD_MAGIC;
-    const json = isCompressed ? (await loadZstd()).decompress(table, MAX_TABLE_SIZE) : table;
+    const json = isCompressed ? decompressZstd(table, MAX_TABLE_SIZE) : table;
     let rows: v.InferOutput<typeof tableSchema>;
     try {
       rows = v.parse(tableSchema, JSON.parse(decodeText(json)), { abortEarly: true });

@@ -26,11 +26,10 @@ export function traceOf(spans: Span[]): string {
   const threads = new Map<number, number[]>();
   for (const { name, category, thread, start, end } of ordered) {
     const pid = thread + 1;
-    const tracks = threads.get(thread) ?? [];
+    const tracks = threads.getOrInsert(thread, []);
     if (tracks.length === 0) {
       const label = thread === 0 ? 'main thread' : `worker ${thread}`;
       traceEvents.push({ ph: 'M', name: 'process_name', pid, tid: 0, args: { name: label } });
-      threads.set(thread, tracks);
     }
     const ts = microseconds(start);
     const free = tracks.findIndex((time) => time <= ts);

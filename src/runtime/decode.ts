@@ -1,14 +1,17 @@
 import { decompress } from 'fzstd';
 import { BLOCK_SIZE, type KpakEntry } from '../pack/kpak-layout.ts';
 import { frameEnd } from '../pack/zstd-frames.ts';
-import { type Bytes, hasHash } from './platform.ts';
+import { type Bytes, hasHash, zlib } from './platform.ts';
 
 function unzstd(stored: Bytes, size: number): Bytes {
   const frames = { size: stored.length, read: (at: number, length: number) => stored.subarray(at, at + length) };
   const bytes = new Uint8Array(size);
   for (let start = 0, done = 0; done < size; done += BLOCK_SIZE) {
     const end = frameEnd(frames, start);
-    decompress(stored.subarray(start, end), bytes.subarray(done, done + BLOCK_SIZE));
+    const [frame, block] = [stored.subarray(start, end), bytes.subarray(done, done + BLOCK_SIZE)];
+    if (zlib)
+      block.set(zlib.zstdDecompressSync(frame, { maxOutputLength: block.length, chunkSize: block.length + 64 }));
+    else decompress(frame, block);
     start = end;
   }
   return bytes;

@@ -4,6 +4,7 @@ import { toHex } from '../pack/kpak-layout.ts';
 const builtin = globalThis.document ? undefined : globalThis.process?.getBuiltinModule;
 export const fs = builtin?.('node:fs');
 const nodeCrypto = builtin?.('node:crypto');
+export const zlib = builtin?.('node:zlib');
 const nodeUrl = builtin?.('node:url');
 
 export type Bytes = Uint8Array<ArrayBuffer>;

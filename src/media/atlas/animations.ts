@@ -9,10 +9,7 @@ export function findAnimations(frames: readonly string[], unnamed: string): Map<
   for (const frame of frames) {
     const match = NUMBERED.exec(frame);
     if (!match) continue;
-    const name = match[1] || unnamed;
-    const members = series.get(name) ?? [];
-    members.push({ frame, number: Number(match[2]) });
-    series.set(name, members);
+    series.getOrInsert(match[1] || unnamed, []).push({ frame, number: Number(match[2]) });
   }
   return new Map(
     [...series]

@@ -69,7 +69,7 @@ function olderKerningOf({ font }: Typeface, codePoints: number[]): KerningPair[]
   const characters = new Map<number | undefined, number[]>();
   for (const codePoint of codePoints) {
     const glyph = font.nominalGlyph(codePoint);
-    characters.set(glyph, [...(characters.get(glyph) ?? []), codePoint]);
+    characters.getOrInsert(glyph, []).push(codePoint);
   }
   const pairs: KerningPair[] = [];
   for (const [key, amount] of amounts) {

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { blame } from '../../base/blame.ts';
 import { KilnError, UsageError } from '../../base/errors.ts';
-import { loadZstd } from '../../base/zstd.ts';
 import { blocksOf, InputFile, isSameFile, OutputFile, sliceOf } from '../file.ts';
 import { hashContent } from '../store.ts';
 import { decodeSpan, encodeSpan } from './coding.ts';
@@ -36,7 +35,7 @@ export async function applyPatch(oldFile: string, patchFile: string, newFile: st
   try {
     try {
       for (const path of [oldFile, patchFile]) inputs.push(new InputFile(path));
-      const [old, patch] = [inputs[0], new PatchReader(inputs[1], await loadZstd())];
+      const [old, patch] = [inputs[0], new PatchReader(inputs[1])];
       const hash = hashContent(old);
       if (hash !== patch.from.hash) {
         const problem =

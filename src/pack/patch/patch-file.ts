@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { ByteReader, ByteWriter } from '../../base/bytes.ts';
 import { KilnError } from '../../base/errors.ts';
-import type { Zstd } from '../../base/zstd.ts';
+import { decompressZstd, type Zstd } from '../../base/zstd.ts';
 import { blocksOf, contentOf, type InputFile, type OutputFile, sliceOf } from '../file.ts';
 import { BLOCK_SIZE } from '../kpak-layout.ts';
 import { hashContent } from '../store.ts';
@@ -87,13 +87,11 @@ export class PatchReader {
   readonly from: Fingerprint;
   readonly to: Fingerprint;
   readonly #file: InputFile;
-  readonly #zstd: Zstd;
   #nextFrame = HEADER_SIZE;
   #block: Uint8Array = new Uint8Array();
 
-  constructor(file: InputFile, zstd: Zstd) {
+  constructor(file: InputFile) {
     this.#file = file;
-    this.#zstd = zstd;
     const header = new ByteReader(file.read(0, Math.min(file.size, HEADER_SIZE)), 'patch');
     if (file.size < 4 || header.text(4) !== SIGNATURE) throw new KilnError('this is not a patch made by kiln diff');
     const version = header.u32();
@@ -114,7 +112,7 @@ export class PatchReader {
     for (let done = 0; done < target.length;) {
       if (this.#block.length === 0) {
         const frame = this.#file.read(this.#nextFrame + 4, this.#file.read(this.#nextFrame, 4).readUInt32LE());
-        this.#block = this.#zstd.decompress(frame, BLOCK_SIZE);
+        this.#block = decompressZstd(frame, BLOCK_SIZE);
         this.#nextFrame += 4 + frame.length;
       }
       const piece = this.#block.subarray(0, target.length - done);

@@ -15,7 +15,7 @@ export async function planLayers(table: string, folders: string[], context: Plan
     if (images.length === 0) context.warn(`[${table}] folders: "${pattern}" matches no folder with images in it`);
     for (const path of images) {
       const { folder } = splitPath(path);
-      if (isWanted(folder)) groups.set(folder, (groups.get(folder) ?? new Set<string>()).add(path));
+      if (isWanted(folder)) groups.getOrInsert(folder, new Set()).add(path);
     }
   }
   for (const [folder, members] of groups) context.group(folder, [...members]);

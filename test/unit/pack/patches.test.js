@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { KilnError } from '../../../src/base/errors.ts';
-import { loadZstd } from '../../../src/base/zstd.ts';
+import { decompressZstd, loadZstd } from '../../../src/base/zstd.ts';
 import { applyPatch, diffPacks, writePack } from '../../../src/pack/index.ts';
 import { inputsOf, noise, prose } from '../../support/packs.js';
 import { temporaryFolder } from '../../support/project.js';
@@ -93,7 +93,7 @@ test('a damaged patch gives a named error or the right pack, even with a checksu
   const { folder, old, next, patch } = await small();
   const good = readFileSync(patch);
   const zstd = await loadZstd();
-  const steps = zstd.decompress(good.subarray(92, -32), 2 ** 20);
+  const steps = decompressZstd(good.subarray(92, -32), 2 ** 20);
   const random = seeded(3);
   const withDamagedSteps = () => {
     const frame = zstd.compress(mutate(steps, random), 1);
