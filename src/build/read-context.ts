@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import { KilnError } from '../base/errors.ts';
+import { codeOf, KilnError } from '../base/errors.ts';
 import { splitPath } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
 import { resolveSettings } from '../config/settings.ts';
 import type { ReadContext } from '../plugin/plugin.ts';
 import { breathe } from '../workers/breathe.ts';
+import { INTERRUPTED } from '../workers/protocol.ts';
 import { isFatal, type Job, type Read } from './job.ts';
 import { readSource, type SourceTable } from './source-table.ts';
 
@@ -15,12 +16,12 @@ export class Recorder {
   readonly #seen = new Map<string, Read>();
   #fatal?: unknown;
 
-  /** Runs a call that a plugin makes. If it fails in a way that ends the build, the plugin cannot hide that. */
+  /** Runs a call that a plugin makes. The plugin cannot hide a failure that another run might not meet. */
   async guard<T>(call: () => T | Promise<T>): Promise<T> {
     try {
       return await call();
     } catch (error) {
-      if (isFatal(error)) this.#fatal ??= error;
+      if (isFatal(error) || codeOf(error) === INTERRUPTED) this.#fatal ??= error;
       throw error;
     }
   }

@@ -14,6 +14,7 @@ import { KilnError } from '../base/errors.ts';
 import { inFolderOf } from '../base/files.ts';
 import { isSafePath, relativePath } from '../base/paths.ts';
 import type { ToolRun } from '../plugin/plugin.ts';
+import { interruption } from '../workers/protocol.ts';
 import { readSource } from './source-table.ts';
 import type { LocatedTool } from './tool-identity.ts';
 
@@ -26,22 +27,24 @@ function execute(program: string, args: string[], cwd: string, { command, timeou
     const env = { ...process.env, PYTHONDONTWRITEBYTECODE: '1' };
     const child = spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
     let log = '';
-    const fail = (cause: string) => reject(new KilnError(`${command[0]} ${cause}${log.trim() && `:\n${log.trim()}`}`));
+    const explain = (cause: string) => `${command[0]} ${cause}${log.trim() && `:\n${log.trim()}`}`;
+    const interrupt = (cause: string) => reject(interruption(explain(cause)));
     const timer = setTimeout(() => {
       child.kill('SIGKILL');
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      fail(`was stopped after ${timeout} s; if it needs longer, raise timeout`);
+      interrupt(`was stopped after ${timeout} s; if it needs longer, raise timeout`);
     }, timeout * 1000);
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text) => {
         log = (log + text).slice(-LOG_TAIL);
       });
     }
-    child.on('error', (error) => fail(`could not start (${error.message})`));
+    child.on('error', (error) => interrupt(`could not start (${error.message})`));
     child.on('close', (status, signal) => {
       clearTimeout(timer);
       if (status === 0) resolve();
-      else fail(signal ? `was killed by ${signal}` : `exited with ${status}`);
+      else if (signal) interrupt(`was killed by ${signal}`);
+      else reject(new KilnError(explain(`exited with ${status}`)));
     });
   });
 }

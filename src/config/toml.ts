@@ -1,6 +1,7 @@
-import { parse, TomlError } from 'smol-toml';
+import { parse } from 'smol-toml';
 import { KilnError } from '../base/errors.ts';
 import { decodeText } from '../base/text.ts';
+import { parseToml } from '../base/toml.ts';
 import type { Tables } from './config.ts';
 
 export type KeyPath = (string | number)[];
@@ -21,13 +22,7 @@ export function isTable(value: unknown): value is Tables {
 
 export function parseDocument(bytes: Uint8Array, file: string): Document {
   const text = decodeText(bytes, file);
-  try {
-    return { file, text, tables: parse(text) };
-  } catch (cause) {
-    if (!(cause instanceof TomlError)) throw cause;
-    const hint = /escape/.test(cause.message) ? "; write paths with / or in 'single quotes'" : '';
-    throw new KilnError(cause.message.split('\n')[0] + hint, { file, line: cause.line, cause });
-  }
+  return { file, text, tables: parseToml(text, file) };
 }
 
 /** The parser keeps no positions, so this finds the shortest start of the text that defines the key. */

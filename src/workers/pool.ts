@@ -1,6 +1,14 @@
-import { KilnError } from '../base/errors.ts';
 import { compactPlainData } from '../cache/plain-data.ts';
-import { CLOSED, type FromRunner, fromFailure, type Hunger, type Perform, settle, type ToRunner } from './protocol.ts';
+import {
+  CLOSED,
+  type FromRunner,
+  fromFailure,
+  type Hunger,
+  interruption,
+  type Perform,
+  settle,
+  type ToRunner,
+} from './protocol.ts';
 import { Runner } from './runner.ts';
 import { type Queued, TASK_WEIGHT, TaskQueue } from './task-queue.ts';
 import { startThread, type Thread } from './thread.ts';
@@ -276,7 +284,7 @@ export class Pool {
     if (!this.#slots.has(slot)) return;
     const active = slot.thread?.activeTask();
     for (const task of this.#drop(slot)) {
-      if (slot.retired) task.reject(new KilnError(`the plugin ${cause}`));
+      if (slot.retired) task.reject(interruption(`the plugin ${cause}`));
       else if (task.id !== active && task.crashes++ < 2) this.#queue.push(task);
       else this.#suspects.push(task);
     }
@@ -296,7 +304,7 @@ export class Pool {
         const cause = `was stopped after ${timeout} s; if it needs longer, raise plugin_timeout`;
         if (!inDoubt) {
           slot.held.delete(task.id);
-          task.reject(new KilnError(`the plugin ${cause}`));
+          task.reject(interruption(`the plugin ${cause}`));
         }
         this.#recover(slot, cause);
       }

@@ -29,6 +29,11 @@ export function settle(promise: Promise<unknown>): Promise<Settled> {
 /** The `code` of the error that tasks end with when their pool is closed. */
 export const CLOSED = 'KILN_CLOSED';
 
+/** The `code` of an error that another run might not meet: a time limit, a lost thread, a killed program. */
+export const INTERRUPTED = 'KILN_INTERRUPTED';
+
+export const interruption = (message: string): KilnError => fromFailure({ message, code: INTERRUPTED });
+
 /** What a task can ask of the thread that gave it out. While it waits, its slot is free, unless it keeps it. */
 export type Ask<Question> = (question: Question, options?: { keepSlot?: boolean }) => Promise<unknown>;
 

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
+import { createContext, runInContext } from 'node:vm';
 import { bytesOf } from '../../base/bytes.ts';
-import { KilnError, messageOf } from '../../base/errors.ts';
+import { codeOf, KilnError, messageOf } from '../../base/errors.ts';
+import { once } from '../../base/once.ts';
 import type { Stage } from './glsl.ts';
 import { errorAt, type ShaderLine } from './shader-text.ts';
 
@@ -13,8 +15,12 @@ interface Glslang {
 const STAGES: Stage[] = ['vertex', 'fragment', 'compute'];
 /** glslang copies the source onto its stack of 5 MB, at four bytes a character. */
 const MAX_CHARACTERS = 1_000_000;
+/** A large shader takes under a second. A few macros that each double the last would take years. */
+const MAX_SECONDS = 10;
 const PROCESS_EVENTS = ['uncaughtException', 'unhandledRejection'];
 
+/** Only code that is run in one can be given a time limit. */
+const sandbox = once(() => createContext());
 let glslang: Glslang | undefined;
 const printed: string[] = [];
 
@@ -46,10 +52,17 @@ export function compileGlsl(lines: readonly ShaderLine[], stage: Stage, version:
   const source = lines.map(({ code }) => (/^\s*#\s*line\b/.test(code) ? '\n' : `${code}\n`)).join('');
   if (source.length > MAX_CHARACTERS) throw new KilnError(`the shader has over ${MAX_CHARACTERS} characters of code`);
   glslang ??= startGlslang();
+  const compile = glslang.compileGLSL.bind(glslang, source, stage, false, version);
   printed.length = 0;
   try {
-    return bytesOf(glslang.compileGLSL(source, stage, false, version));
+    return bytesOf(runInContext('compile()', Object.assign(sandbox(), { compile }), { timeout: MAX_SECONDS * 1000 }));
   } catch (error) {
+    if (codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') {
+      glslang = undefined;
+      throw new KilnError(
+        `the shader was still compiling after ${MAX_SECONDS} s; look for macros that expand without end`,
+      );
+    }
     const report = printed.find((line) => line.startsWith('ERROR: '));
     // Without a report it crashed, and its memory cannot be trusted.
     if (!report) glslang = undefined;

@@ -1,9 +1,9 @@
 import { decodeText } from '../../base/text.ts';
+import { parseToml } from '../../base/toml.ts';
 import type { Descriptor } from '../../media/data/descriptor.ts';
 import { decodeJson, minifyJson, parseJson } from '../../media/data/json.ts';
 import { readJsonDescriptor } from '../../media/data/json-descriptor.ts';
 import { findDescriptor, findJsonDescriptor } from '../../media/data/read-descriptor.ts';
-import { checkToml } from '../../media/data/toml.ts';
 import type { Asset, Context, PlanContext } from '../../plugin/plugin.ts';
 import { type DataSettings, JSON_EXTENSIONS } from './plugin.ts';
 import { finalTargets, requestReferences } from './references.ts';
@@ -31,7 +31,7 @@ async function cookContents({ bytes, extension, settings }: DataAsset, context: 
   if (!settings.check) return bytes;
   if (extension === '.toml') {
     const text = decodeText(bytes);
-    checkToml(text);
+    parseToml(text, undefined, { integersAsBigInt: 'asNeeded' });
     return text;
   }
   if (!JSON_EXTENSIONS.includes(extension)) {

@@ -97,3 +97,22 @@ test('a read that fails because the file has just changed is not cached, even if
   project.build();
   expect(String(project.output('a.own'))).toBe('old');
 });
+
+test.each([
+  ['a step that runs out of time', `context.step(slow, {})`, /was stopped after 1 s/],
+  [
+    'a program that runs out of time',
+    `context.run({ command: [process.execPath, '-e', 'setInterval(() => {}, 99)'], inputs: {}, timeout: 0.2 })`,
+    /was stopped after 0.2 s/,
+  ],
+])('%s fails its asset, even if the plugin catches it', (_, call, message) => {
+  const project = createProject({
+    'kiln.toml': '[pipeline]\nplugin_timeout = 1',
+    'assets/a.own': '',
+    'plugins/own.js': `const slow = { name: 'own.slow', run() { for (;;); } };
+      export default { name: 'own', extensions: ['.own'], steps: [slow], async process(asset, context) {
+        context.emit(asset.name, await ${call}.then(() => 'made', () => 'fallback'));
+      } };`,
+  });
+  expect(project.tryBuild()).toMatchObject({ failed: 1, diagnostics: [{ message: expect.stringMatching(message) }] });
+});

@@ -100,3 +100,11 @@ test('includes that multiply long lines, or only the reading of a guarded file, 
   const guarded = `#ifndef X\n#define X\n${'#include "x"\n'.repeat(20_000)}#endif`;
   await expect(expand('#include "x"', { x: guarded })).rejects.toThrow('over 200000 lines');
 });
+
+test('macros that double without end are stopped, and the next shader still compiles', async () => {
+  const doubling = Array.from({ length: 40 }, (_, level) => `#define M${level + 1} M${level} M${level}`);
+  const lines = await expand(['#version 450', '#define M0', ...doubling, 'M40', SHADE, MAIN].join('\n'));
+  expect(() => compileGlsl(lines, 'fragment')).toThrow(/still compiling after 10 s/);
+  const spirv = compileGlsl(await expand(`#version 450\n${SHADE}\n${MAIN}`), 'fragment');
+  expect([...spirv.subarray(0, 4)]).toEqual([3, 2, 35, 7]);
+});

@@ -2,6 +2,7 @@ import { KilnError } from '../../../base/errors.ts';
 import { floatsOf, WIDTHS } from '../../../media/mesh/accessor.ts';
 import { type Geometry, vertexCountOf } from '../../../media/mesh/geometry.ts';
 import { determinant, type Matrix, normalMatrix, transformVectors } from '../../../media/mesh/matrix.ts';
+import { normalizeVectors } from '../../../media/mesh/vectors.ts';
 import type { Surface } from '../oct/mesh.ts';
 
 const INFLUENCES = 4;
@@ -12,14 +13,6 @@ export interface Piece {
   transform: Matrix;
   /** The one bone that moves a piece with no weights of its own, such as a helmet. */
   bone?: number;
-}
-
-function normalize(vectors: Float32Array): Float32Array {
-  for (let at = 0; at < vectors.length; at += 3) {
-    const length = Math.sqrt(vectors[at] ** 2 + vectors[at + 1] ** 2 + vectors[at + 2] ** 2) || 1;
-    for (let axis = 0; axis < 3; axis++) vectors[at + axis] /= length;
-  }
-  return vectors;
 }
 
 function copyColors({ attributes: { COLOR_0 } }: Geometry, colors: Uint8Array, first: number): void {
@@ -46,7 +39,7 @@ export function joinPieces(pieces: Piece[]): Surface {
   for (const { geometry, transform } of pieces) {
     const { POSITION, NORMAL, TEXCOORD_0, TEXCOORD_1 = TEXCOORD_0 } = geometry.attributes;
     surface.positions.set(transformVectors(transform, floatsOf(POSITION)), first * 3);
-    surface.normals.set(normalize(transformVectors(normalMatrix(transform), floatsOf(NORMAL), 0)), first * 3);
+    surface.normals.set(normalizeVectors(transformVectors(normalMatrix(transform), floatsOf(NORMAL), 0)), first * 3);
     if (TEXCOORD_0) surface.uvs[0].set(floatsOf(TEXCOORD_0), first * 2);
     if (TEXCOORD_1) surface.uvs[1].set(floatsOf(TEXCOORD_1), first * 2);
     if (surface.colors) copyColors(geometry, surface.colors, first);
