@@ -9,6 +9,7 @@ import {
   BENCH,
   duration,
   filesIn,
+  inTurns,
   ratioRow,
   SYSTEM_PYTHON,
   scratch,
@@ -177,7 +178,8 @@ async function oneLargeImage(images, effort, target) {
     .jpeg({ quality: 95 })
     .toFile(source);
 
-  const [one, two] = ['1', '2'].map((jobs) => timeKiln(folder, { cold: true, runs: 3, args: ['build', '-j', jobs] }));
+  const timers = ['1', '2'].map((jobs) => () => timeKiln(folder, { cold: true, runs: 1, args: ['build', '-j', jobs] }));
+  const [one, two] = inTurns(effort === 'fast' ? 11 : 3, ...timers);
   const quality = pooledPsnr([await load(source)], [topLevelOf(folder, 'large')], 'bc7');
   return ratioRow(`One 4096² image to BC7 with mips, ${effort}, two threads`, two, 'one thread', one, target, {
     note: `${(two.cpuSeconds / two.seconds).toFixed(2)} cores busy; ${quality.toFixed(2)} dB`,
@@ -193,7 +195,7 @@ export default async function* gpu() {
     yield await againstBasis('atlas pages', pages, format, encoders);
   }
   yield await againstAssetPack(textures);
-  // Decoding and zstd stay on one thread, and are much of the fast effort's time.
+  // Decoding and mips stay on one thread, and are much of the fast effort's time.
   yield await oneLargeImage(textures, 'fast', 1.05);
   yield await oneLargeImage(textures, 'best', 1.4);
 }

@@ -66,6 +66,7 @@ export async function vipsDecode(bytes: Uint8Array, info: ImageInfo, ignoreProfi
   if (wide && info.profiled && !ignoreProfile) pipeline.withIccProfile('srgb', { attach: false });
   const bareInks = info.cmyk && !info.profiled && info.format === 'jpg';
   if (bareInks) pipeline.pipelineColourspace('cmyk');
+  else if (!wide) pipeline.ensureAlpha();
   const raw = await pipeline
     .toColourspace(bareInks ? 'cmyk' : wide ? 'rgb16' : 'srgb')
     .raw({ depth: wide ? 'ushort' : 'uchar' })

@@ -27,14 +27,5 @@ export const etc1sStep = defineStep({
   run: async (input: Etc1sInput) => (await import('../../media/gpu/basis-etc1s.ts')).encodeEtc1s(input),
 });
 
-export const zstdStep = defineStep({
-  name: 'gpu.zstd',
-  cache: 'none',
-  async run({ bytes, level }: { bytes: Uint8Array; level: number }) {
-    const zstd = await (await import('../../base/zstd.ts')).loadZstd();
-    return zstd.compress(bytes, level);
-  },
-});
-
 /** For the `steps` of every plugin that calls `compressTexture`. */
-export const gpuSteps = [blocksStep, basisStep, etc1sStep, zstdStep];
+export const gpuSteps = [blocksStep, basisStep, etc1sStep];

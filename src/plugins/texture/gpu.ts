@@ -1,3 +1,5 @@
+import { promisify } from 'node:util';
+import { constants, zstdCompress } from 'node:zlib';
 import { KilnError } from '../../base/errors.ts';
 import { writeAstcFile } from '../../media/gpu/astc-file.ts';
 import { alphaKindOf } from '../../media/gpu/channels.ts';
@@ -12,10 +14,9 @@ import {
 import { writeKtx2 } from '../../media/gpu/ktx2.ts';
 import type { Image8 } from '../../media/image/image.ts';
 import type { Context } from '../../plugin/plugin.ts';
-import { encodeLevels, type Steps } from './gpu-encode.ts';
+import { encodeLevels } from './gpu-encode.ts';
 import { chooseFormat } from './gpu-format.ts';
 import { codingsOf, type GpuSettings, gpuExtensions } from './gpu-settings.ts';
-import { zstdStep } from './gpu-steps.ts';
 
 export interface GpuTexture {
   /** One mip chain per layer or face, largest level first. Each level is half the last, rounded down. */
@@ -39,8 +40,6 @@ export interface CompressedTexture {
 }
 
 const ZSTD_LEVELS = { fast: 1, best: 9 };
-/** Smaller levels are not worth the copies that another thread would need. */
-const ZSTD_BYTES_IN_JOB = 2 ** 22;
 
 function checkRequest({ layers, shape = '2d' }: GpuTexture, settings: GpuSettings): void {
   const { width, height } = layers[0][0];
@@ -58,12 +57,7 @@ function checkRequest({ layers, shape = '2d' }: GpuTexture, settings: GpuSetting
   }
 }
 
-async function writeFiles(
-  texture: EncodedTexture,
-  extension: string,
-  settings: GpuSettings,
-  context: Steps,
-): Promise<GpuFile[]> {
+async function writeFiles(texture: EncodedTexture, extension: string, settings: GpuSettings): Promise<GpuFile[]> {
   if (settings.container === 'dds') return [{ extension, data: writeDds(texture) }];
   if (settings.container === 'astc') {
     return texture.levels.map((_, level) => ({
@@ -73,9 +67,10 @@ async function writeFiles(
   }
   if (texture.globalData || settings.supercompression === 'none') return [{ extension, data: writeKtx2(texture) }];
   const levels = texture.levels.map((images) => (images.length === 1 ? images[0] : Buffer.concat(images)));
-  const level = ZSTD_LEVELS[settings.effort];
+  const params = { [constants.ZSTD_c_compressionLevel]: ZSTD_LEVELS[settings.effort] };
+  // Levels are compressed side by side on zlib's threads. With room for its output, each needs nothing from this one.
   const compress = (bytes: Uint8Array) =>
-    bytes.length > ZSTD_BYTES_IN_JOB ? context.step(zstdStep, { bytes, level }) : zstdStep.run({ bytes, level });
+    promisify(zstdCompress)(bytes, { params, pledgedSrcSize: bytes.length, chunkSize: bytes.length + 1024 });
   return [{ extension, data: writeKtx2(texture, await Promise.all(levels.map(compress))) }];
 }
 
@@ -103,7 +98,7 @@ export async function compressTexture(
   const files = await Promise.all(
     encodings.map(async (encoding, index) => {
       const encoded = await encodeLevels(levels, encoding, settings, context);
-      return writeFiles({ width, height, shape, ...encoding, ...encoded }, extensions[index], settings, context);
+      return writeFiles({ width, height, shape, ...encoding, ...encoded }, extensions[index], settings);
     }),
   );
   const formats = encodings.map(({ format, srgb, alpha }) => {
