@@ -11,7 +11,7 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 
 /** Whether bytes have this SHA-256. A page served over plain HTTP has no means to tell, and trusts them. */
 export async function hasHash(bytes: Bytes, hash: string): Promise<boolean> {
-  if (nodeCrypto) return nodeCrypto.createHash('sha256').update(bytes).digest('hex') === hash;
+  if (nodeCrypto) return nodeCrypto.hash('sha256', bytes) === hash;
   const digest = await globalThis.crypto?.subtle?.digest('SHA-256', bytes);
   return !digest || toHex(new Uint8Array(digest)) === hash;
 }
