@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { fewChunks, lazyBuiltins } from '../few-chunks.js';
 
 /** Small libraries on the start-up path are bundled. Every other package stays external and loads when needed. */
-const BUNDLED = ['valibot', 'smol-toml', 'picomatch'];
+const BUNDLED = ['valibot', 'smol-toml'];
 
 /** Changes whenever Kiln's own code does. It is part of every cache key. */
 function codeIdentity() {

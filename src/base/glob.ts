@@ -1,4 +1,8 @@
-import picomatch from 'picomatch';
+import { createRequire } from 'node:module';
+import { once } from './once.ts';
+
+/** An idle build matches nothing, so it neither loads this nor compiles a pattern. */
+const loadPicomatch = once((): typeof import('picomatch') => createRequire(import.meta.url)('picomatch'));
 
 export type Matcher = (path: string) => boolean;
 
@@ -13,8 +17,9 @@ function compile(patterns: string[]): Matcher {
       .replace(/[()|+]/g, '\\$&'),
   );
   const literal = globs.filter((glob) => glob.includes('[')).map((glob) => glob.replace(/[[\]]/g, '\\$&'));
-  const matches = picomatch([...globs, ...literal], { dot: true, nocase: true, noextglob: true, windows: false });
-  return (path) => matches(path);
+  const options = { dot: true, nocase: true, noextglob: true, windows: false };
+  const matcher = once(() => loadPicomatch()([...globs, ...literal], options));
+  return (path) => matcher()(path);
 }
 
 /** As in `.gitignore`, a pattern with no slash in it matches at any depth. */

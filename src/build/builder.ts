@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { uptime } from '../base/clock.ts';
 import { codeOf } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { sortedJson } from '../base/text.ts';
@@ -112,7 +113,7 @@ export class Builder {
   async withBuild<T>(options: BuildOptions, use: (result: BuildResult) => Promise<T>): Promise<T> {
     checkFolders(this.options.config);
     return this.exclusively(async () => {
-      const started = performance.now();
+      const started = uptime();
       for (let attempt = 1; ; attempt++) {
         let result: BuildResult;
         try {
@@ -184,7 +185,7 @@ export class Builder {
     state.saveFiles(current, this.#scanIdentity, present);
     recordGrowth(config.cacheDir, cached, config.cache.max_size);
     this.#lastScan = current;
-    result.milliseconds = performance.now() - started;
+    result.milliseconds = uptime() - started;
     return result;
   }
 

@@ -12,6 +12,7 @@ import type { Team } from './team.ts';
 
 /** A step that is worth sharing is worth a thread, however small its input. */
 const COSTLY_WEIGHT = 1 << 17;
+const LARGE_SOURCE_BYTES = 1 << 20;
 const MOST_BYTES_AWAY = 1 << 29;
 
 export interface KitchenOptions {
@@ -53,6 +54,8 @@ export class Kitchen {
   runJob<T>(job: Job, answer?: (question: Question) => Promise<unknown>): Promise<T> {
     const weight = TASK_WEIGHT * (1 + job.members.length) + job.bytes;
     const category = job.hook === 'process' ? job.recipe.plugins.join(' ') || 'copy' : job.hook;
+    // Its steps will come all at once, and a thread can start while it decodes.
+    if (job.recipe.costly && job.bytes > LARGE_SOURCE_BYTES) this.#options.pool.startOne();
     const early = job.requests.length > 0;
     const task = { work: { job }, weight, urgent: false, early, guarded: !job.recipe.builtIn, answer };
     return this.#run(job.key, category, task);

@@ -1,3 +1,4 @@
+import { uptime } from '../base/clock.ts';
 import { type Diagnostic, formatDiagnostic } from '../base/errors.ts';
 import { once } from '../base/once.ts';
 import { compareText } from '../base/text.ts';
@@ -81,7 +82,7 @@ export function toBuildResult({ tally, started, outputDir, scan, before, outputs
   return {
     ok: tally.diagnostics.every(({ severity }) => severity !== 'error'),
     ...tally,
-    milliseconds: performance.now() - started,
+    milliseconds: uptime() - started,
     outputDir,
     get manifest() {
       return lazy.manifest();

@@ -79,11 +79,13 @@ export function weighPlainData(value: unknown): number {
   return bytes;
 }
 
-/** Posting a view to a thread copies its whole buffer, so views of a part are cut loose first. */
-export function compactPlainData<T>(value: T): T {
+/** Posting a view to a thread copies its whole buffer, so views of a part are cut loose first. `made` gets their buffers. */
+export function compactPlainData<T>(value: T, made: ArrayBuffer[] = []): T {
   return transform(value, (array) => {
     if (array.buffer instanceof SharedArrayBuffer || array.byteLength === array.buffer.byteLength) return array;
-    return new ARRAY_TYPES[array[Symbol.toStringTag]](bytesOf(array).slice().buffer);
+    const { buffer } = bytesOf(array).slice();
+    made.push(buffer);
+    return new ARRAY_TYPES[array[Symbol.toStringTag]](buffer);
   }) as T;
 }
 

@@ -1,3 +1,4 @@
+import { uptime } from '../base/clock.ts';
 import { type BuildEvent, type BuildResult, type Diagnostic, formatDiagnostic } from '../index.ts';
 
 const WARNINGS_SHOWN = 8;
@@ -17,7 +18,7 @@ export class Terminal {
   readonly #quiet: boolean;
   readonly #streams = new Set<NodeJS.WriteStream>();
   #barShown = false;
-  #lastProgress = performance.now();
+  #lastProgress = uptime();
 
   constructor(options: { json?: boolean; verbose?: boolean; quiet?: boolean }) {
     this.json = options.json ?? false;
@@ -63,7 +64,7 @@ export class Terminal {
     if (event.kind === 'message') this.say(event.text);
     if (event.kind !== 'asset' || this.#quiet) return;
     if (this.verbose) this.#line(`${event.outcome} ${event.key} (${event.reason})`);
-    const now = performance.now();
+    const now = uptime();
     const { isTTY, columns } = process.stderr;
     if (now - this.#lastProgress < (isTTY ? BAR_INTERVAL_MS : LINE_INTERVAL_MS)) return;
     this.#lastProgress = now;

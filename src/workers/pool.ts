@@ -51,7 +51,7 @@ interface Slot {
   number: number;
   /** Absent for the calling thread. */
   thread?: Thread;
-  post(message: ToRunner): void;
+  post: Thread['post'];
   held: Map<number, Pending>;
   answers: NonNullable<ToRunner['answers']>;
   setup?: object;
@@ -120,8 +120,13 @@ export class Pool {
   /** Says that a task of this many bytes is on its way. After enough of them, one thread starts ahead of need. */
   expect(bytes: number): void {
     this.#expected += Math.min(bytes + TASK_WEIGHT, THREAD_WORTHY_WEIGHT / 2);
+    if (this.#expected > THREAD_WORTHY_WEIGHT) this.startOne();
+  }
+
+  /** Starts a thread ahead of need, unless there is one. */
+  startOne(): void {
     const isAlone = this.#slots.size === (this.#caller ? 1 : 0) && this.#slots.size < this.#options.size;
-    if (this.#expected > THREAD_WORTHY_WEIGHT && isAlone && !this.#closed) this.#addThread();
+    if (isAlone && !this.#closed) this.#addThread();
   }
 
   /** Starts every thread ahead of need. */
@@ -237,10 +242,11 @@ export class Pool {
     // A thread that is still starting cannot ask for more, so it is taken to be on its last task.
     slot.hunger = slot.thread && !slot.setup ? 'soon' : 'no';
     slot.thread?.setBusy(true);
+    const copies: ArrayBuffer[] = [];
     const assignments = tasks.map(({ id, work, urgent, guarded }) => {
-      return { id, work: slot.thread && urgent ? compactPlainData(work) : work, urgent, guarded };
+      return { id, work: slot.thread && urgent ? compactPlainData(work, copies) : work, urgent, guarded };
     });
-    slot.post({ setup: slot.setup === setup ? undefined : setup, tasks: assignments });
+    slot.post({ setup: slot.setup === setup ? undefined : setup, tasks: assignments }, copies);
     slot.setup = setup;
   }
 

@@ -14,7 +14,8 @@ interface ThreadData {
 
 /** The pool's end of a thread that cooks. */
 export interface Thread {
-  post(message: ToRunner): void;
+  /** The buffers in `moved` are handed over, not copied. */
+  post(message: ToRunner, moved?: ArrayBuffer[]): void;
   activeTask(): number;
   activeInDoubt(): boolean;
   /** An idle thread must not keep the process alive. */
@@ -46,7 +47,7 @@ export function startThread(script: string, data: unknown, events: ThreadEvents)
     );
   });
   return {
-    post: (message) => worker.postMessage(message),
+    post: (message, moved) => worker.postMessage(message, moved),
     activeTask: () => Atomics.load(active, 0),
     activeInDoubt: () => Atomics.load(active, 1) === 1,
     setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
@@ -63,8 +64,9 @@ export async function serveThread(prepare: (data: never) => Promise<Perform<neve
   const { active, data } = workerData as ThreadData;
   const runner = new Runner(await prepare(data as never), {
     send(message) {
-      for (const asked of message.questions) asked.question = compactPlainData(asked.question);
-      port.postMessage(message);
+      const copies: ArrayBuffer[] = [];
+      for (const asked of message.questions) asked.question = compactPlainData(asked.question, copies);
+      port.postMessage(message, copies);
     },
     onActive(task, inDoubt) {
       Atomics.store(active, 0, task);
