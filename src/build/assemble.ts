@@ -59,13 +59,9 @@ export class Assembly {
     results.forEach((result, key) => {
       if (!('record' in result)) return;
       const { staged, record } = result;
-      const obstacle =
-        staged &&
-        record.outputs
-          .values()
-          .map((made) => output.obstacle(made[0], made[1], adopt))
-          .find(Boolean);
-      if (obstacle) {
+      for (const made of staged ? record.outputs : []) {
+        const obstacle = output.obstacle(made[0], made[1], adopt);
+        if (!obstacle) continue;
         fail(key, obstacle);
         return;
       }

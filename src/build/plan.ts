@@ -34,6 +34,9 @@ export interface Plan {
 
 const NONE: never[] = [];
 
+/** The key of a hook's record in `Plan.records`. */
+export const recordName = (hook: Job['hook'], key: string): string => `${hook} ${key}`;
+
 export const sameBasis = (a: Basis, b: Basis): boolean =>
   a[2] === b[2] && a[1] === b[1] && a[0] === b[0] && a[3] === b[3];
 
@@ -86,7 +89,7 @@ async function declare(jobs: Job[], planner: Planner, plan: Plan): Promise<Map<s
   const declared = new Map<string, PlanRecord>();
   const running: Promise<void>[] = [];
   for (const job of jobs) {
-    const name = `${job.hook} ${job.key}`;
+    const name = recordName(job.hook, job.key);
     const known = planner.known.get(name);
     const holds = known?.reads.every(([kind, question, answer]) => planner.table.answer(kind, question) === answer);
     if (known && holds && sameBasis(known.basis, job.basis)) {

@@ -1,5 +1,5 @@
 import type { Source } from './job.ts';
-import { type Plan, withSource } from './plan.ts';
+import { type Plan, recordName, withSource } from './plan.ts';
 import type { Scan } from './scan.ts';
 import { SIDECAR, type SourceTable, toSource } from './source-table.ts';
 
@@ -23,7 +23,7 @@ export function replan({ scan: before, table, plan }: Planned, scan: Scan): Plan
 
   const jobs = new Map(plan.jobs);
   for (const [path, source] of edited) {
-    if (SIDECAR.test(path) || plan.partOf.has(path) || plan.records.has(`inspect ${path}`)) return undefined;
+    if (SIDECAR.test(path) || plan.partOf.has(path) || plan.records.has(recordName('inspect', path))) return undefined;
     const job = jobs.get(path);
     if (job) jobs.set(path, withSource(job, source));
   }

@@ -67,29 +67,8 @@ function keepRecords(
 
 /** Takes a scan through planning, cooking and finalizing to a published output folder. */
 export async function update(session: Session, scan: Scan, options: BuildOptions): Promise<Update> {
-  const { config } = session;
-  const revised = session.planned && !options.force ? replan(session.planned, scan) : undefined;
-  const table = revised?.table ?? SourceTable.fromScan(scan);
-  const kitchen = openKitchen(session, table, options);
-  if (config.cache.remote || options.queue)
-    kitchen.team = await (await import('./team.ts')).Team.open(config, kitchen.store, options);
-  let notices: string[] | undefined;
-  const done = await cookAndPublish(session, { scan, table, plan: revised?.plan }, kitchen, options).finally(
-    async () => {
-      notices = await kitchen.team?.close();
-    },
-  );
-  return { ...done, notices: (notices ?? []).map((message) => ({ severity: 'warning', file: '', message })) };
-}
-
-async function cookAndPublish(
-  session: Session,
-  { scan, table, plan: ready }: Omit<Planned, 'plan'> & Partial<Planned>,
-  kitchen: Kitchen,
-  options: BuildOptions,
-): Promise<Omit<Update, 'notices'>> {
-  const { config, registry, output, state } = session;
-  const { force, dryRun, plugin: only } = options;
+  const { config, registry, state } = session;
+  const { force, plugin: only } = options;
   if (only !== undefined && !registry.byName(only)) {
     throw new UsageError(
       `there is no plugin "${only}"${nearestOrAll(
@@ -98,17 +77,35 @@ async function cookAndPublish(
       )}`,
     );
   }
+  const revised = session.planned && !force ? replan(session.planned, scan) : undefined;
+  const table = revised?.table ?? SourceTable.fromScan(scan);
+  const kitchen = openKitchen(session, table, options);
+  if (config.cache.remote || options.queue)
+    kitchen.team = await (await import('./team.ts')).Team.open(config, kitchen.store, options);
+  let notices: string[] | undefined;
+  const run = async () => {
+    const known = force ? new Map() : state.records().plans;
+    const plan = revised?.plan ?? (await planBuild({ ...session, table, known, run: (job) => kitchen.runJob(job) }));
+    return cookAndPublish(session, { scan, table, plan }, kitchen, options);
+  };
+  const done = await run().finally(async () => {
+    notices = await kitchen.team?.close();
+  });
+  return { ...done, notices: (notices ?? []).map((message) => ({ severity: 'warning', file: '', message })) };
+}
+
+async function cookAndPublish(
+  session: Session,
+  planned: Planned,
+  kitchen: Kitchen,
+  options: BuildOptions,
+): Promise<Omit<Update, 'notices'>> {
+  const { config, output, state } = session;
+  const { scan, table, plan } = planned;
+  const { force, dryRun, plugin: only } = options;
   const records = state.records();
   const previous = output.entries;
 
-  const plan =
-    ready ??
-    (await planBuild({
-      ...session,
-      table,
-      known: force ? new Map() : records.plans,
-      run: (job) => kitchen.runJob(job),
-    }));
   const jobs = [...plan.jobs.values()].filter(({ recipe }) => only === undefined || recipe.plugins.includes(only));
   const isLeftAlone = (key: string) =>
     only !== undefined && !(plan.jobs.get(key)?.recipe.plugins.includes(only) ?? plan.failures.has(key));
@@ -194,5 +191,5 @@ async function cookAndPublish(
   for (const [name, result] of finalize.results) diagnosticsOf(name, result, diagnostics);
   tally.diagnostics = tidyDiagnostics(diagnostics);
   tally.changes.sort((a, b) => compareText(a.key, b.key));
-  return { planned: { scan, table, plan }, tally, manifest, cached: kitchen.cached + kitchen.store.takeWritten() };
+  return { planned, tally, manifest, cached: kitchen.cached + kitchen.store.takeWritten() };
 }

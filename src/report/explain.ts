@@ -2,6 +2,7 @@ import { type Diagnostic, diagnose } from '../base/errors.ts';
 import { globMatcher } from '../base/glob.ts';
 import { compareText, sortedJson } from '../base/text.ts';
 import type { Job, JobRecord, Read } from '../build/job.ts';
+import { recordName } from '../build/plan.ts';
 import { subjectOf } from '../build/reasons.ts';
 import type { BuildResult } from '../build/result.ts';
 import { ASSET } from '../config/settings.ts';
@@ -63,7 +64,7 @@ function settingsOf(key: string, job: Job | undefined, { registry, config }: Pro
 function readsOf(key: string, job: Job | undefined, record: JobRecord | undefined, { plan }: Survey) {
   const members = (job?.members ?? []).map(({ path }) => ({ kind: 'member' as const, subject: path }));
   const reads = new Map<string, Explanation['reads'][number]>(members.map((member) => [member.subject, member]));
-  for (const read of [...(record?.reads ?? []), ...(plan.records.get(`inspect ${key}`)?.reads ?? [])]) {
+  for (const read of [...(record?.reads ?? []), ...(plan.records.get(recordName('inspect', key))?.reads ?? [])]) {
     const [kind, , answer] = read;
     const subject = subjectOf(read);
     if (subject === key || (reads.has(subject) && reads.get(subject)?.kind !== 'exists')) continue;
@@ -78,7 +79,7 @@ function usersOf(key: string, survey: Survey): string[] {
     read[0] === 'list' ? globMatcher(JSON.parse(read[1]))(key) : read[0] !== 'tool' && subjectOf(read) === key;
   const users = new Set([plan.partOf.get(key) ?? key, ...requestsFor(key, survey).flatMap(({ by }) => by)]);
   for (const user of plan.jobs.keys()) {
-    const consumes = plan.records.get(`inspect ${user}`)?.consumed.includes(key);
+    const consumes = plan.records.get(recordName('inspect', user))?.consumed.includes(key);
     if (consumes || records.assets.get(user)?.reads.some(concerns)) users.add(user);
   }
   for (const [user, { reads }] of records.generated) if (reads.some(concerns)) users.add(user);
