@@ -1,20 +1,16 @@
 // The loops that every vertex passes through. A build is over before a JavaScript engine has optimised them.
+import { float, setWord, word } from './mesh/words';
+
+// Wasm is optimised between calls, never during one. Exporting `packPlane`, `packTriangle` and `drawTriangle` keeps
+// them functions of their own, so that a large first mesh speeds up part of the way through.
+export { packAttributes, packPlane } from './mesh/attribute-codec';
+export { foldQuaternions, foldVectors, splitExponent } from './mesh/filters';
+export { packIndices, packTriangle, packTriangles } from './mesh/index-codec';
 export { openTrack, reduceKeys, staysAt, strayOf } from './mesh/keys';
+export { drawTriangle, orderStrips } from './mesh/strips';
 
 /** Memory from here on is the caller's. */
 export const free: usize = __heap_base;
-
-function word(array: usize, index: u32): u32 {
-  return load<u32>(array + ((<usize>index) << 2));
-}
-
-function setWord(array: usize, index: u32, value: u32): void {
-  store<u32>(array + ((<usize>index) << 2), value);
-}
-
-function float(array: usize, index: u32): f32 {
-  return load<f32>(array + ((<usize>index) << 2));
-}
 
 /** Copies `count` rows of `size` bytes between two layouts. With `order`, row i is read from row `order[i]`. */
 export function copyRows(
@@ -107,10 +103,19 @@ export function snap(floats: usize, count: u32, step: f32, limit: f32): bool {
   return true;
 }
 
-/** Rewrites multiples of 2^exponent as a 24-bit mantissa under an 8-bit exponent. `scale` is 2^-exponent. */
-export function splitExponent(floats: usize, count: u32, scale: f32, exponent: i32): void {
-  for (let i: u32 = 0; i < count; i++)
-    setWord(floats, i, (<i32>(float(floats, i) * scale) & 0xffffff) | (exponent << 24));
+/** Writes floats as normalised 16-bit integers. Fails if one is not between 0 and 1. */
+export function toFractions(floats: usize, count: u32, to: usize): bool {
+  for (let i: u32 = 0; i < count; i++) {
+    const value = <f64>float(floats, i);
+    if (!(value >= 0 && value <= 1)) return false;
+    store<u16>(to + (i << 1), <u16>(value * 0xffff + 0.5));
+  }
+  return true;
+}
+
+/** Turns normalised integers, which are held as floats, into their values. `one` stands for 1. */
+export function fromFractions(floats: usize, count: u32, one: f64): void {
+  for (let i: u32 = 0; i < count; i++) store<f32>(floats + (i << 2), <f32>max<f64>(float(floats, i) / one, -1));
 }
 
 /** Writes each four weights as bytes that add up to 255, and zeroes the 16-bit joints left with no weight. */

@@ -44,7 +44,7 @@ export function fewChunks({ inputs, outputs }) {
 export const lazyBuiltins = {
   name: 'lazy-builtins',
   setup(build) {
-    build.onResolve({ filter: /^node:(fs|crypto|util)$/ }, ({ path }) => ({ path, namespace: 'builtin' }));
+    build.onResolve({ filter: /^node:(fs|crypto|util|zlib)$/ }, ({ path }) => ({ path, namespace: 'builtin' }));
     build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => {
       const names = Object.keys(process.getBuiltinModule(path)).filter((name) => name !== 'default');
       const exports = names.map((name) => `export const ${name} = /* @__PURE__ */ pick("${name}");`);

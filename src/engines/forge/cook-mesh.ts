@@ -3,7 +3,7 @@ import { countOf } from '../../media/mesh/accessor.ts';
 import { compact, type Geometry, geometryOf } from '../../media/mesh/geometry.ts';
 import type { Primitive } from '../../media/mesh/gltf/schema.ts';
 import type { Model } from '../../media/mesh/model.ts';
-import { optimizedIndices } from '../../media/mesh/optimize.ts';
+import { drawingOrder } from '../../media/mesh/optimize.ts';
 import { simplify } from '../../media/mesh/simplify.ts';
 import { weldedIndices } from '../../media/mesh/weld.ts';
 import type { Asset, Context } from '../../plugin/plugin.ts';
@@ -48,7 +48,7 @@ function cookSubmesh(model: Model, part: Part, format: VertexFormat, settings: M
   const { material = -1 } = part[0];
   // Transparent triangles are blended in the order they are stored, and an artist may have sorted them.
   const reorders = settings.optimize && model.json.materials?.[material]?.alphaMode !== 'BLEND';
-  const inOrder = (geometry: Geometry) => (reorders ? optimizedIndices(geometry) : geometry.indices);
+  const inOrder = (geometry: Geometry) => (reorders ? drawingOrder(geometry) : geometry.indices);
 
   let geometry = concatenate(part.map((primitive) => conform(geometryOf(model, primitive), format)));
   if (settings.deduplicate) geometry = { ...geometry, indices: weldedIndices(geometry) };

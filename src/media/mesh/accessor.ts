@@ -1,5 +1,5 @@
 import type { ElementType, Property } from './gltf/schema.ts';
-import { workspace } from './kernel.ts';
+import { type Workspace, workspace } from './kernel.ts';
 
 export type Components = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
 
@@ -48,27 +48,29 @@ export function countOf({ array, type }: Accessor): number {
   return array.length / WIDTHS[type];
 }
 
-/** The values that a shader would see. Floats are returned as they are, not copied. */
-export function floatsOf({ array, normalized }: Accessor): Float32Array {
+/** The values that a shader would see. Floats are returned as they are, not copied. It empties the workspace. */
+export function floatsOf(accessor: Accessor): Float32Array {
+  const { array } = accessor;
   if (array instanceof Float32Array) return array;
-  const floats = new Float32Array(array);
-  if (!normalized) return floats;
-  const signed = array instanceof Int8Array || array instanceof Int16Array;
-  const largest = 2 ** (array.BYTES_PER_ELEMENT * 8 - (signed ? 1 : 0)) - 1;
-  for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / largest, -1);
-  return floats;
+  const space = workspace();
+  return space.take(putValues(space, accessor), Float32Array, array.length);
+}
+
+/** Puts the values that a shader would see, as floats. */
+export function putValues(space: Workspace, { array, normalized }: Accessor): number {
+  const address = space.putFloats(array);
+  if (normalized && !(array instanceof Float32Array)) {
+    const signed = array instanceof Int8Array || array instanceof Int16Array;
+    space.loops.fromFractions(address, array.length, 2 ** (array.BYTES_PER_ELEMENT * 8 - (signed ? 1 : 0)) - 1);
+  }
+  return address;
 }
 
 /** The least and greatest value of each component. */
 export function rangeOf(array: Components, width: number): { min: number[]; max: number[] } {
   const space = workspace();
   const address = space.reserve(width * 8);
-  space.loops.findRange(
-    space.put(array instanceof Float32Array ? array : new Float32Array(array)),
-    array.length,
-    width,
-    address,
-  );
+  space.loops.findRange(space.putFloats(array), array.length, width, address);
   const range = space.floats;
   const result = { min: [] as number[], max: [] as number[] };
   for (let component = 0; component < width; component++) {

@@ -1,4 +1,4 @@
-import { type Accessor, floatsOf, rangeOf } from './accessor.ts';
+import { type Accessor, floatsOf, putValues, rangeOf } from './accessor.ts';
 import { INSTANCING } from './gltf/extensions.ts';
 import type { Mesh, Node, Skin } from './gltf/schema.ts';
 import { workspace } from './kernel.ts';
@@ -90,7 +90,7 @@ function jointMatrices({ accessors }: Model, { joints, inverseBindMatrices }: Sk
 function includeSkinned(bounds: Bounds, { accessors }: Model, mesh: Mesh, matrices: Float32Array): void {
   for (const { attributes } of mesh.primitives) {
     if (attributes.POSITION === undefined) continue;
-    const put = (name: string) => space.put(floatsOf(accessors[attributes[name]]));
+    const put = (name: string) => putValues(space, accessors[attributes[name]]);
     const { length } = accessors[attributes.POSITION].array;
     const space = workspace();
     const [posed, positions, joints] = [space.zeros(length * 4), put('POSITION'), space.put(matrices)];

@@ -9,22 +9,30 @@ type Loop =
   | 'copyRows'
   | 'findEqualRows'
   | 'findRange'
+  | 'foldQuaternions'
+  | 'foldVectors'
+  | 'fromFractions'
   | 'invertTable'
   | 'largestWord'
   | 'openTrack'
+  | 'orderStrips'
+  | 'packAttributes'
+  | 'packIndices'
+  | 'packTriangles'
   | 'quantizeWeights'
   | 'reduceKeys'
   | 'renumber'
   | 'snap'
   | 'splitExponent'
   | 'staysAt'
-  | 'strayOf';
+  | 'strayOf'
+  | 'toFractions';
 
 /** Growing is slow, so memory grows by at least this. Pages that are never touched cost nothing. */
 const GROWTH = 2 ** 24;
 
 /** The loops of `assembly/mesh.ts`, and the memory that they work in. */
-class Workspace {
+export class Workspace {
   readonly loops = loadKernel<Record<Loop, (...numbers: number[]) => number> & { free: WebAssembly.Global }>('mesh');
   /** Never 0, which stands for "none". */
   readonly #first = alignUp(this.loops.free.value, 16);
@@ -57,6 +65,13 @@ class Workspace {
   put(array: Components, address = this.reserve(array.byteLength)): number {
     if (array instanceof Float32Array) this.floats.set(array, address / 4);
     else this.#bytes.set(bytesOf(array), address);
+    return address;
+  }
+
+  /** Puts an array's numbers as floats. */
+  putFloats(array: ArrayLike<number>): number {
+    const address = this.reserve(array.length * 4);
+    this.floats.set(array, address / 4);
     return address;
   }
 

@@ -67,13 +67,11 @@ function quantizeUvs(accessor: Accessor, { uvBits, compressed }: QuantizeOptions
 
 /** As normalised 16-bit integers, if every value is between 0 and 1. */
 function asFractions(accessor: Accessor): Accessor | undefined {
-  const source = accessor.array;
-  const array = new Uint16Array(source.length);
-  for (let i = 0; i < source.length; i++) {
-    if (!(source[i] >= 0 && source[i] <= 1)) return undefined;
-    array[i] = source[i] * 0xffff + 0.5;
-  }
-  return { ...accessor, array, normalized: true };
+  const { length } = accessor.array;
+  const space = workspace();
+  const address = space.reserve(length * 2);
+  if (!space.loops.toFractions(space.put(accessor.array), length, address)) return undefined;
+  return { ...accessor, array: space.take(address, Uint16Array, length), normalized: true };
 }
 
 /** Weights as bytes that add up to exactly 255. More than four influences need the precision they have. */

@@ -6,12 +6,13 @@ import { addAccessor, type Model, sharingAccessors } from '../../media/mesh/mode
 import { generateNormals } from '../../media/mesh/normals.ts';
 import { changeGeometry } from '../../media/mesh/primitives.ts';
 import { quantize } from '../../media/mesh/quantize.ts';
+import { stripOrder } from '../../media/mesh/strips.ts';
 import { triangulate } from '../../media/mesh/triangulate.ts';
 import { weldedIndices } from '../../media/mesh/weld.ts';
 import { quantizes } from './encode.ts';
 import { isOn, type MeshSettings } from './settings.ts';
 
-const loadOptimizer = once(() => import('../../media/mesh/optimize.ts'));
+const loadDrawingOrder = once(async () => (await import('../../media/mesh/optimize.ts')).drawingOrder);
 
 export interface Level {
   model: Model;
@@ -33,16 +34,16 @@ export async function completeAttributes(model: Model, settings: MeshSettings): 
 export async function makeLevel(source: Model, ratio: number, settings: MeshSettings): Promise<Level> {
   const deduplicate = isOn(settings.deduplicate, settings);
   const simplifier = ratio < 1 ? await import('../../media/mesh/simplify.ts') : undefined;
-  const optimizer = isOn(settings.optimize, settings) ? await loadOptimizer() : undefined;
   const compressed = settings.compression === 'meshopt';
-  const renumbers = deduplicate || simplifier || optimizer;
+  const reorder = isOn(settings.optimize, settings) && (compressed ? stripOrder : await loadDrawingOrder());
+  const renumbers = deduplicate || simplifier || reorder;
   let error = 0;
   if (!renumbers && !quantizes(settings)) return { model: source, error };
 
   const meshSizes = new Map(source.json.meshes?.map((mesh) => [mesh, positionRange(source, mesh).size]));
   const cook = (original: Geometry, { material = -1 }: Primitive, mesh: Mesh): Geometry => {
     // Each step only replaces the indices, so that vertices are copied once, at the end.
-    let geometry = { ...(simplifier || optimizer ? triangulate(original) : original) };
+    let geometry = { ...(simplifier || reorder ? triangulate(original) : original) };
     // Primitives may each use a little of one large vertex buffer.
     if (renumbers && geometry.indices.length < vertexCountOf(geometry)) geometry = compact(geometry);
     if (deduplicate || simplifier) geometry.indices = weldedIndices(geometry);
@@ -53,9 +54,7 @@ export async function makeLevel(source: Model, ratio: number, settings: MeshSett
       error = Math.max(error, simplified.error);
     }
     // Transparent triangles are blended in the order they are stored, and an artist may have sorted them.
-    if (optimizer && source.json.materials?.[material]?.alphaMode !== 'BLEND') {
-      geometry.indices = optimizer.optimizedIndices(geometry, compressed ? 'size' : 'speed');
-    }
+    if (reorder && source.json.materials?.[material]?.alphaMode !== 'BLEND') geometry.indices = reorder(geometry);
     if (renumbers) geometry = compact(geometry);
     if (!quantizes(settings)) return geometry;
     const { position_bits: positionBits, normal_bits: normalBits, uv_bits: uvBits } = settings;

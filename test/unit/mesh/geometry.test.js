@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { GrowingArray } from '../../../src/media/mesh/growing-array.ts';
 import { generateNormals } from '../../../src/media/mesh/normals.ts';
-import { optimize } from '../../../src/media/mesh/optimize.ts';
+import { drawingOrder } from '../../../src/media/mesh/optimize.ts';
 import { sortForOverdraw } from '../../../src/media/mesh/overdraw.ts';
 import { triangulatePolygon } from '../../../src/media/mesh/polygon.ts';
 import { simplify } from '../../../src/media/mesh/simplify.ts';
@@ -75,7 +75,7 @@ test('optimising keeps every triangle and cuts vertex cache misses', () => {
     .sort(([a], [b]) => a - b)
     .flatMap(([, corners]) => corners);
   const before = geometry({ POSITION: floats('VEC3', positions) }, shuffled);
-  const after = optimize(before);
+  const after = { ...before, indices: drawingOrder(before) };
   const trianglesOf = (mesh) => {
     const points = inThrees(mesh.attributes.POSITION.array);
     return inThrees(mesh.indices)

@@ -20,9 +20,7 @@ export function strayOf(keys: Pick<Track, 'path' | 'values' | 'width'>, fraction
 export function staysAt(track: Track, value: number[], maxError: number): boolean {
   if (track.interpolation === 'CUBICSPLINE' || value.length !== track.width) return false;
   const { space } = open(track);
-  const address = space.reserve(value.length * 4);
-  space.floats.set(value, address / 4);
-  return space.loops.staysAt(address, track.times.length, maxError) !== 0;
+  return space.loops.staysAt(space.putFloats(value), track.times.length, maxError) !== 0;
 }
 
 /**

@@ -1,30 +1,37 @@
-import { MeshoptEncoder } from 'meshoptimizer/encoder';
-import { bytesOf } from '../../../base/bytes.ts';
-import { type Accessor, countOf, type Filter, floatsOf, restride } from '../accessor.ts';
+import type { Components, Filter } from '../accessor.ts';
 import { workspace } from '../kernel.ts';
-import type { Layout } from './view-writer.ts';
 
-await MeshoptEncoder.ready;
-
-/** What `compress` takes for an accessor with a filter: exponents and mantissas, or four floats to an element. */
-export function prepareFiltered(accessor: Accessor, filter: Filter): Uint8Array {
-  const floats = floatsOf(accessor);
-  if (filter.name !== 'EXPONENTIAL') {
-    return accessor.type === 'VEC4' ? bytesOf(floats) : restride(bytesOf(floats), 12, countOf(accessor), 12, 16);
-  }
-  // The library's own encoder picks exponents itself, which would put neighbouring primitives on different grids.
-  const space = workspace();
-  const address = space.put(floats);
-  space.loops.splitExponent(address, floats.length, 2 ** -filter.exponent, filter.exponent);
-  return space.take(address, Uint8Array, floats.byteLength);
+/** How meshopt compresses the elements of a buffer view. */
+export interface Packing {
+  stride: number;
+  mode: 'ATTRIBUTES' | 'TRIANGLES' | 'INDICES';
 }
 
-export function compress(bytes: Uint8Array, count: number, { stride, mode, filter }: Layout): Uint8Array {
-  let elements = bytes;
-  if (filter && filter.name !== 'EXPONENTIAL') {
-    const floats = new Float32Array(bytes.buffer, bytes.byteOffset, count * 4);
-    const encode = filter.name === 'QUATERNION' ? MeshoptEncoder.encodeFilterQuat : MeshoptEncoder.encodeFilterOct;
-    elements = encode(floats, count, stride, filter.bits);
+/** One accessor's share of a view. With a filter, the array holds the floats that go into that filter. */
+export interface Piece {
+  array: Components;
+  filter?: Filter;
+}
+
+const CODECS = { ATTRIBUTES: 'packAttributes', TRIANGLES: 'packTriangles', INDICES: 'packIndices' } as const;
+
+/** Compresses the `count` elements of a view. All its pieces have a filter of one name, and the same `bits`. */
+export function compress(pieces: Piece[], count: number, { stride, mode }: Packing): Uint8Array {
+  const space = workspace();
+  const { loops } = space;
+  const byteLength = pieces.reduce((sum, { array }) => sum + array.byteLength, 0);
+  const from = space.reserve(byteLength);
+  let address = from;
+  for (const { array, filter } of pieces) {
+    space.put(array, address);
+    if (filter?.name === 'EXPONENTIAL')
+      loops.splitExponent(address, array.length, 2 ** -filter.exponent, filter.exponent);
+    address += array.byteLength;
   }
-  return MeshoptEncoder.encodeGltfBuffer(elements, count, stride, mode);
+  const [{ filter }] = pieces;
+  if (filter?.name === 'OCTAHEDRAL') loops.foldVectors(from, count, byteLength / count / 4, stride, filter.bits);
+  if (filter?.name === 'QUATERNION') loops.foldQuaternions(from, count, filter.bits);
+  // Data that cannot be compressed grows a little. Headers and tails come to less than 512 bytes.
+  const to = space.reserve((mode === 'ATTRIBUTES' ? Math.ceil((count + 16) * stride * 1.1) : count * 6) + 512);
+  return space.take(to, Uint8Array, loops[CODECS[mode]](from, count, stride, to));
 }

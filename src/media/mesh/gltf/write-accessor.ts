@@ -11,10 +11,9 @@ import {
   restride,
   WIDTHS,
 } from '../accessor.ts';
+import type { Piece } from './meshopt-encode.ts';
 import type { StoredAccessor } from './schema.ts';
-import { INDEX_BUFFER, type Layout, VERTEX_BUFFER, type ViewWriter } from './view-writer.ts';
-
-export type Meshopt = typeof import('./meshopt-encode.ts');
+import { INDEX_BUFFER, VERTEX_BUFFER, type ViewWriter } from './view-writer.ts';
 
 /** What an accessor is used for. `kind` sorts like data together: an attribute's name, a track's path, `time`. */
 export interface Usage {
@@ -28,29 +27,29 @@ export function describeAccessor(accessor: Accessor, bounded = false): StoredAcc
   const { array, type, normalized, name, extras, extensions } = accessor;
   const stored: StoredAccessor = { componentType: componentTypeOf(arrayTypeOf(array)), count: countOf(accessor), type };
   if (normalized) stored.normalized = true;
-  if (bounded) Object.assign(stored, rangeOf(array, WIDTHS[type]));
+  if (bounded) ({ min: stored.min, max: stored.max } = rangeOf(array, WIDTHS[type]));
   if (name !== undefined || extras !== undefined || extensions) Object.assign(stored, { name, extras, extensions });
   return stored;
 }
 
-export function writeAccessor(source: Accessor, usage: Usage, views: ViewWriter, meshopt?: Meshopt): StoredAccessor {
-  if (usage.buffer === 'triangles' || usage.buffer === 'indices') {
-    // Meshopt has no 8-bit indices.
-    const array = meshopt && source.array instanceof Uint8Array ? new Uint16Array(source.array) : source.array;
-    const mode = usage.buffer === 'triangles' && array.length % 3 === 0 ? 'TRIANGLES' : 'INDICES';
-    const layout: Layout = { stride: array.BYTES_PER_ELEMENT, mode, target: INDEX_BUFFER };
-    return {
-      ...views.append(usage.kind, layout, bytesOf(array), array.length),
-      ...describeAccessor({ ...source, array }),
-    };
-  }
+function writeIndices(source: Accessor, usage: Usage, views: ViewWriter): StoredAccessor {
+  // Meshopt has no 8-bit indices.
+  const array = views.compressed && source.array instanceof Uint8Array ? new Uint16Array(source.array) : source.array;
+  const mode = usage.buffer === 'triangles' && array.length % 3 === 0 ? 'TRIANGLES' : 'INDICES';
+  const stored = describeAccessor({ ...source, array });
+  views.append(usage.kind, { stride: array.BYTES_PER_ELEMENT, mode, target: INDEX_BUFFER }, { array }, stored);
+  return stored;
+}
 
+export function writeAccessor(source: Accessor, usage: Usage, views: ViewWriter): StoredAccessor {
+  if (usage.buffer === 'triangles' || usage.buffer === 'indices') return writeIndices(source, usage, views);
+  const { compressed } = views;
   const { filter } = source;
   const unitBits = filter && filter.name !== 'EXPONENTIAL' ? filter.bits : 0;
   const Fractions = unitBits > 8 ? Int16Array : Int8Array;
-  const accessor = unitBits && !meshopt ? asSignedFractions(source, Fractions) : source;
+  const accessor = unitBits && !compressed ? asSignedFractions(source, Fractions) : source;
   const stored = describeAccessor(accessor, usage.bounded);
-  if (accessor.sparse && !meshopt && writeSparse(accessor, stored, views)) return stored;
+  if (accessor.sparse && !compressed && writeSparse(accessor, stored, views)) return stored;
   if (unitBits) {
     stored.componentType = componentTypeOf(Fractions);
     stored.normalized = true;
@@ -59,19 +58,10 @@ export function writeAccessor(source: Accessor, usage: Usage, views: ViewWriter,
   const size = WIDTHS[accessor.type] * (unitBits ? Fractions : accessor.array).BYTES_PER_ELEMENT;
   const isVertex = usage.buffer === 'vertex';
   const stride = isVertex ? alignUp(size, 4) : size;
-  const layout: Layout = {
-    stride,
-    mode: 'ATTRIBUTES',
-    target: isVertex ? VERTEX_BUFFER : undefined,
-    filter: meshopt && filter,
-  };
-  let bytes: Uint8Array;
-  if (meshopt && filter) bytes = meshopt.prepareFiltered(accessor, filter);
-  else if (stride === size) bytes = bytesOf(accessor.array);
-  else bytes = restride(bytesOf(accessor.array), size, stored.count, size, stride);
-  const { bufferView, byteOffset } = views.append(usage.kind, layout, bytes, stored.count);
-  stored.bufferView = bufferView;
-  stored.byteOffset = byteOffset;
+  const piece: Piece = { array: accessor.array, filter: compressed ? filter : undefined };
+  if (piece.filter) piece.array = floatsOf(accessor);
+  else if (stride !== size) piece.array = restride(bytesOf(accessor.array), size, stored.count, size, stride);
+  views.append(usage.kind, { stride, mode: 'ATTRIBUTES', target: isVertex ? VERTEX_BUFFER : undefined }, piece, stored);
   return stored;
 }
 

@@ -1,4 +1,3 @@
-import { once } from '../../../base/once.ts';
 import { mapValues } from '../geometry.ts';
 import type { Model } from '../model.ts';
 import { writeContainer } from './container.ts';
@@ -14,15 +13,12 @@ export type Compression = { method: 'none' | 'meshopt' } | { method: 'draco'; bi
 /** Writes one of the model's accessors, once, and returns its number in the file. */
 type UseAccessor = (number: number, usage: Usage) => number;
 
-const loadMeshopt = once(() => import('./meshopt-encode.ts'));
-
 const TIME: Usage = { kind: 'time', bounded: true };
 
 /** A model as one GLB. An image with a `uri` in the JSON stays outside; the others must have bytes. */
 export async function writeGlb(model: Model, compression: Compression = { method: 'none' }): Promise<Uint8Array> {
-  const meshopt = compression.method === 'meshopt' ? await loadMeshopt() : undefined;
   const json: StoredGltf = { ...model.json };
-  const views = createViewWriter(model, meshopt?.compress);
+  const views = createViewWriter(model, compression.method === 'meshopt');
   const accessors = createSlots<StoredAccessor>(model.pinned?.accessors);
   const encodeDraco =
     compression.method === 'draco'
@@ -35,7 +31,7 @@ export async function writeGlb(model: Model, compression: Compression = { method
     if (numbers[number] === undefined) {
       const accessor = model.accessors[number];
       if (accessor.filter?.name === 'OCTAHEDRAL') declareExtension(json, QUANTIZATION, 'required');
-      numbers[number] = accessors.add(writeAccessor(accessor, usage, views, meshopt), number);
+      numbers[number] = accessors.add(writeAccessor(accessor, usage, views), number);
     }
     return numbers[number];
   };
