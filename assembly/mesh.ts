@@ -30,16 +30,23 @@ export function copyRows(
   }
 }
 
+function mix(hash: u64, value: u64): u64 {
+  const product = (hash ^ value) * 0x2545f4914f6cdd1d;
+  return product ^ (product >> 32);
+}
+
+/** For hash tables. It has 30 bits, which JavaScript holds as a small integer. */
+export function hashBytes(from: usize, length: u32): u32 {
+  let hash: u64 = length;
+  for (; length >= 8; length -= 8, from += 8) hash = mix(hash, load<u64>(from));
+  return <u32>mix(hash, load<u64>(from) & (((<u64>1) << (length << 3)) - 1)) >> 2;
+}
+
 /** For each row of `width` words, writes the number of the first equal row. `table` is `mask + 1` words of zeros. */
 export function findEqualRows(rows: usize, width: u32, count: u32, table: usize, mask: u32, first: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const start = row * width;
-    let hash: u32 = 0;
-    for (let i: u32 = 0; i < width; i++) {
-      hash = (hash ^ word(rows, start + i)) * 0x5bd1e995;
-      hash ^= hash >> 15;
-    }
-    let slot = hash & mask;
+    let slot = hashBytes(rows + (start << 2), width << 2) & mask;
     for (let probe: u32 = 1; word(table, slot) !== 0; probe++) {
       const other = (word(table, slot) - 1) * width;
       let same: u32 = 0;
@@ -71,9 +78,11 @@ export function invertTable(table: usize, count: u32, inverse: usize, limit: u32
   for (let i: u32 = 0; i < count; i++) if (word(table, i) < limit) setWord(inverse, word(table, i), i);
 }
 
-export function largestWord(words: usize, count: u32): f64 {
+/** Of `count` unsigned integers of `size` bytes. */
+export function largestIndex(indices: usize, count: u32, size: u32): f64 {
+  const mask = u32.MAX_VALUE >> (32 - size * 8);
   let largest: u32 = 0;
-  for (let i: u32 = 0; i < count; i++) largest = max(largest, word(words, i));
+  for (let i: u32 = 0; i < count; i++) largest = max(largest, load<u32>(indices + i * size) & mask);
   return <f64>largest;
 }
 

@@ -1,17 +1,20 @@
 import { splitPath } from '../base/paths.ts';
-import { resolveSettings, type Unresolved } from '../config/settings.ts';
+import { type Configurable, resolveSettings, type Unresolved } from '../config/settings.ts';
 import type { AnyPlugin, Asset, Request } from '../plugin/plugin.ts';
 import type { PluginRegistry } from '../plugin/registry.ts';
 import type { Job } from './job.ts';
 import { readSource } from './source-table.ts';
 
-/** Parsed once for all the jobs that share a table. */
-const parsed = new WeakMap<Unresolved, unknown>();
+/** Parsed once for all the jobs that share a table and ask the same of it. */
+const parsed = new WeakMap<Unresolved, Map<string | undefined, unknown>>();
 
-export function settingsOf(plugin: AnyPlugin, table: Unresolved, request?: Request): unknown {
-  if (request?.[plugin.name]) return resolveSettings(plugin, table, request[plugin.name]);
-  if (!parsed.has(table)) parsed.set(table, resolveSettings(plugin, table));
-  return parsed.get(table);
+/** A project's plugin gets settings of its own, since it could change them under the next job. */
+export function settingsOf<S>({ recipe }: Job, plugin: Configurable<S>, table: Unresolved, request?: object): S {
+  const resolve = () => resolveSettings(plugin, table, request);
+  if (!recipe.builtIn) return resolve();
+  return parsed
+    .getOrInsertComputed(table, () => new Map())
+    .getOrInsertComputed(request && JSON.stringify(request), resolve) as S;
 }
 
 export function pluginsOf(job: Job, registry: PluginRegistry): AnyPlugin[] {
@@ -29,7 +32,7 @@ export function assetFor(job: Job, plugin: AnyPlugin, bytes: Uint8Array, request
     path: job.key,
     stem: job.stem,
     bytes,
-    settings: settingsOf(plugin, job.recipe.settings[plugin.name], request),
-    members: job.members.map(({ path, settings }) => ({ path, settings: settingsOf(plugin, settings) })),
+    settings: settingsOf(job, plugin, job.recipe.settings[plugin.name], request?.[plugin.name]),
+    members: job.members.map(({ path, settings }) => ({ path, settings: settingsOf(job, plugin, settings) })),
   };
 }

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { codeOf, KilnError } from '../base/errors.ts';
 import { splitPath } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
-import { resolveSettings } from '../config/settings.ts';
 import type { ReadContext } from '../plugin/plugin.ts';
 import { breathe } from '../workers/breathe.ts';
 import { INTERRUPTED } from '../workers/protocol.ts';
+import { settingsOf } from './hook-inputs.ts';
 import { isFatal, type Job, type Read } from './job.ts';
 import { readSource, type SourceTable } from './source-table.ts';
 
@@ -94,7 +94,7 @@ export function createReadContext(job: Job, table: () => SourceTable, recorder: 
     settings(plugin, request) {
       const unresolved = job.recipe.settings[plugin.name];
       if (!unresolved) throw new KilnError(`list the plugin "${plugin.name}" in "uses" to get its settings`);
-      return resolveSettings(plugin, unresolved, request);
+      return settingsOf(job, plugin, unresolved, request);
     },
     warn: (message) => void recorder.warnings.add(String(message)),
   };

@@ -22,7 +22,7 @@ export async function runPlanning(job: Job, bench: Workbench): Promise<{ record:
     const bytes = bytesFor(job);
     for (const plugin of pluginsOf(job, bench.registry)) {
       if (job.hook === 'inspect') await plugin.inspect?.(assetFor(job, plugin, bytes), context);
-      else await plugin.plan?.(settingsOf(plugin, job.recipe.settings[plugin.name]), context);
+      else await plugin.plan?.(settingsOf(job, plugin, job.recipe.settings[plugin.name]), context);
     }
   } catch (error) {
     failure = toFailure(error);

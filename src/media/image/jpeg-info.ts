@@ -9,32 +9,27 @@ const APP1 = 0xe1;
 const APP2 = 0xe2;
 const FRAME_MARKERS = [0xc0, 0xc1, 0xc2, 0xc3, 0xc5, 0xc6, 0xc7, 0xc9, 0xca, 0xcb, 0xcd, 0xce, 0xcf];
 
-/** Moves past coded pixels, fill bytes and restart markers to the next marker that starts a segment. */
-function nextMarker(reader: ByteReader, bytes: Buffer): number {
-  for (
-    let at = bytes.indexOf(0xff, reader.offset);
-    at >= 0 && at + 1 < bytes.length;
-    at = bytes.indexOf(0xff, at + 1)
-  ) {
-    const marker = bytes[at + 1];
-    if (marker >= 0xc0 && marker !== 0xff && (marker < 0xd0 || marker > 0xd8)) return reader.seek(at + 1).u8();
+/** Moves past fill bytes and stray data to the next marker that starts a segment. */
+function nextMarker(reader: ByteReader): number {
+  for (let before = reader.u8(); ;) {
+    const marker = reader.u8();
+    if (before === 0xff && marker >= 0xc0 && marker !== 0xff && (marker < 0xd0 || marker > 0xd8)) return marker;
+    before = marker;
   }
-  throw new KilnError('the JPEG ends early');
 }
 
-/** Walks every segment to the end marker. */
+/** Reads the segments before the pixels, and finds the end marker after them. */
 export function jpegInfo(source: Uint8Array): ImageInfo {
   const bytes = Buffer.from(source.buffer, source.byteOffset, source.length);
   const reader = new ByteReader(bytes, 'JPEG', 'big').seek(2);
   const profileParts: Uint8Array[] = [];
   let frame: { height: number; width: number; components: number } | undefined;
   let orientation = 1;
-  let hasPixels = false;
 
-  for (let marker = nextMarker(reader, bytes); marker !== END_OF_IMAGE; marker = nextMarker(reader, bytes)) {
+  for (let marker = nextMarker(reader); marker !== START_OF_SCAN; marker = nextMarker(reader)) {
+    if (marker === END_OF_IMAGE) throw new KilnError('the JPEG has no pixel data');
     const segment = bytes.subarray(reader.skip(reader.u16() - 2), reader.offset);
-    if (marker === START_OF_SCAN) hasPixels = true;
-    else if (marker === APP1 && segment.toString('latin1', 0, 4) === 'Exif') {
+    if (marker === APP1 && segment.toString('latin1', 0, 4) === 'Exif') {
       orientation = exifOrientation(segment.subarray(6));
     } else if (marker === APP2 && segment.toString('latin1', 0, 11) === 'ICC_PROFILE') {
       profileParts.push(segment.subarray(14));
@@ -44,7 +39,9 @@ export function jpegInfo(source: Uint8Array): ImageInfo {
     }
   }
 
-  if (!frame || !hasPixels) throw new KilnError('the JPEG has no pixel data');
+  if (!frame) throw new KilnError('the JPEG has no pixel data');
+  // Coded pixels never hold these two bytes in a row.
+  if (!bytes.includes(Uint8Array.of(0xff, END_OF_IMAGE), reader.offset)) throw new KilnError('the JPEG ends early');
   return {
     format: 'jpg',
     ...upright(frame.width, frame.height, orientation),

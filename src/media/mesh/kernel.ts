@@ -12,8 +12,9 @@ type Loop =
   | 'foldQuaternions'
   | 'foldVectors'
   | 'fromFractions'
+  | 'hashBytes'
   | 'invertTable'
-  | 'largestWord'
+  | 'largestIndex'
   | 'openTrack'
   | 'orderStrips'
   | 'packAttributes'
@@ -30,6 +31,8 @@ type Loop =
 
 /** Growing is slow, so memory grows by at least this. Pages that are never touched cost nothing. */
 const GROWTH = 2 ** 24;
+/** A loop may read this far past the end of an array. */
+const SPARE = 16;
 
 /** The loops of `assembly/mesh.ts`, and the memory that they work in. */
 export class Workspace {
@@ -50,8 +53,8 @@ export class Workspace {
   reserve(byteLength: number): number {
     const address = this.#used;
     this.#used = alignUp(address + byteLength, 16);
-    if (this.#used > this.#bytes.length) {
-      this.#bytes = new Uint8Array(reserveMemory(this.loops, alignUp(this.#used, GROWTH)));
+    if (this.#used + SPARE > this.#bytes.length) {
+      this.#bytes = new Uint8Array(reserveMemory(this.loops, alignUp(this.#used + SPARE, GROWTH)));
       this.floats = new Float32Array(this.#bytes.buffer);
     }
     return address;

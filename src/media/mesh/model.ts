@@ -1,5 +1,3 @@
-import { crc32 } from 'node:zlib';
-import { bytesOf } from '../../base/bytes.ts';
 import type { Accessor } from './accessor.ts';
 import type { Gltf, StoredView } from './gltf/schema.ts';
 
@@ -32,24 +30,4 @@ export function emptyModel(): Model {
 /** Returns the accessor's number. */
 export function addAccessor(model: Model, accessor: Accessor): number {
   return model.accessors.push(accessor) - 1;
-}
-
-function areEqual(a: Accessor, b: Accessor): boolean {
-  const alike =
-    a.type === b.type && a.normalized === b.normalized && a.filter?.name === b.filter?.name && a.name === b.name;
-  if (!alike || a.array.constructor !== b.array.constructor) return false;
-  return Buffer.compare(bytesOf(a.array), bytesOf(b.array)) === 0;
-}
-
-/** An `addAccessor` for one model that gives equal accessors the same number. */
-export function sharingAccessors(): typeof addAccessor {
-  const byChecksum = new Map<number, number[]>();
-  return (model, accessor) => {
-    if (accessor.extras !== undefined || accessor.extensions) return addAccessor(model, accessor);
-    // Halved, it is a small integer, which a map finds soonest.
-    const numbers = byChecksum.getOrInsert(crc32(accessor.array, accessor.name ? crc32(accessor.name) : 0) >> 1, []);
-    for (const number of numbers) if (areEqual(model.accessors[number], accessor)) return number;
-    numbers.push(model.accessors.length);
-    return addAccessor(model, accessor);
-  };
 }

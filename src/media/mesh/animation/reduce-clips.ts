@@ -1,9 +1,10 @@
 import type { Animation, AnimationSampler, Channel } from '../gltf/schema.ts';
 import { REST_POSE } from '../matrix.ts';
-import { forkModel, type Model, sharingAccessors } from '../model.ts';
+import { forkModel, type Model } from '../model.ts';
+import { sharingAccessors } from '../share.ts';
 import { parentsOf, worldTransforms } from '../transforms.ts';
 import { reduceKeys, staysAt } from './reduce-keys.ts';
-import { type Track, trackOf } from './track.ts';
+import { endOf, trackOf } from './track.ts';
 
 type PosePath = keyof typeof REST_POSE;
 
@@ -18,38 +19,33 @@ export function reduceClips(source: Model, maxError: number): Model {
   const { animations } = source.json;
   if (!animations) return source;
   const toleranceOf = tolerances(source, maxError);
-  const tracks = animations.map((clip) => clip.channels.map((channel) => trackOf(source, clip, channel)));
-  const moved = new Set<number>();
-  animations.forEach((clip, number) => {
-    clip.channels.forEach((channel, i) => {
+  const moved = new Set([-1]);
+  for (const clip of animations) {
+    for (const channel of clip.channels) {
       const property = propertyOf(channel);
-      if (!moved.has(property) && !staysAtRest(source, channel, tracks[number][i], toleranceOf(channel))) {
-        moved.add(property);
-      }
-    });
-  });
+      if (!moved.has(property) && !staysAtRest(source, clip, channel, toleranceOf(channel))) moved.add(property);
+    }
+  }
 
   const model = forkModel(source);
   const store = sharingAccessors();
-  const reduceClip = (clip: Animation, number: number): Animation => {
+  const reduceClip = (clip: Animation): Animation => {
     // An extension may refer to channels and samplers by number, and may animate values that are not floats.
     if (clip.extensions || clip.channels.some(({ target }) => target.path === 'pointer')) return clip;
-    const ends = tracks[number].map(({ times }) => times[times.length - 1]);
-    const longest = ends.indexOf(ends.reduce((a, b) => Math.max(a, b), 0));
+    const longest = longestChannel(source, clip);
     const samplers: AnimationSampler[] = [];
     const samplerNumbers = new Map<string, number>();
     const channels: Channel[] = [];
     clip.channels.forEach((channel, i) => {
       if (i !== longest && !moved.has(propertyOf(channel))) return;
       const old = clip.samplers[channel.sampler];
-      const track = tracks[number][i];
-      const reduced = reduceKeys(track, toleranceOf(channel));
-      const input = store(model, { array: reduced.times, type: 'SCALAR' });
-      const output = store(model, { array: reduced.values, type: source.accessors[old.output].type });
+      const track = reduceKeys(trackOf(source, clip, channel), toleranceOf(channel));
+      const input = store(model, { array: track.times, type: 'SCALAR' });
+      const output = store(model, { array: track.values, type: source.accessors[old.output].type });
       const interpolation = track.interpolation === 'LINEAR' ? undefined : track.interpolation;
       const key = `${input} ${output} ${interpolation} ${track.path} ${old.extras || old.extensions ? i : ''}`;
-      const sampler = samplerNumbers.get(key) ?? samplers.push({ ...old, input, output, interpolation }) - 1;
-      samplerNumbers.set(key, sampler);
+      const sampler = samplerNumbers.getOrInsert(key, samplers.length);
+      samplers[sampler] ??= { ...old, input, output, interpolation };
       channels.push({ ...channel, sampler });
     });
     return { ...clip, channels, samplers };
@@ -58,16 +54,23 @@ export function reduceClips(source: Model, maxError: number): Model {
   return model;
 }
 
+/** The first channel that lasts as long as its clip. It always stays, so that the clip keeps its length. */
+function longestChannel(model: Model, { channels, samplers }: Animation): number {
+  const ends = channels.map(({ sampler }) => endOf(model, samplers[sampler]));
+  return ends.indexOf(ends.reduce((a, b) => Math.max(a, b), 0));
+}
+
 /** A number for a node's translation, rotation or scale. Every other kind of target is -1, and counts as moved. */
 function propertyOf({ target: { node, path } }: Channel): number {
   const index = POSE_PATHS.indexOf(path);
   return node === undefined || index < 0 ? -1 : node * 3 + index;
 }
 
-function staysAtRest({ json }: Model, channel: Channel, track: Track, tolerance: number): boolean {
-  const node = json.nodes?.[channel.target.node ?? -1];
-  if (!node || propertyOf(channel) < 0 || channel.extras || channel.extensions) return false;
-  return staysAt(track, node[track.path as PosePath] ?? REST_POSE[track.path as PosePath], tolerance);
+function staysAtRest(model: Model, clip: Animation, channel: Channel, tolerance: number): boolean {
+  const node = model.json.nodes?.[channel.target.node ?? -1];
+  if (!node || channel.extras || channel.extensions) return false;
+  const path = channel.target.path as PosePath;
+  return staysAt(trackOf(model, clip, channel), node[path] ?? REST_POSE[path], tolerance);
 }
 
 /** A parent's scale magnifies an error in translation, and an error in scale matters in proportion to the scale. */

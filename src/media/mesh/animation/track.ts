@@ -1,5 +1,5 @@
 import { floatsOf } from '../accessor.ts';
-import type { Animation, Channel, Interpolation } from '../gltf/schema.ts';
+import type { Animation, AnimationSampler, Channel, Interpolation } from '../gltf/schema.ts';
 import type { Model } from '../model.ts';
 
 /** The keys of one animated property. */
@@ -21,12 +21,12 @@ export function trackOf({ accessors }: Model, animation: Animation, channel: Cha
   return { path: channel.target.path, interpolation, times, values, width };
 }
 
-/** The time of a clip's last key, in seconds. */
-export function durationOf({ accessors }: Model, { samplers }: Animation): number {
-  let duration = 0;
-  for (const { input } of samplers) {
-    const times = accessors[input].array;
-    duration = Math.max(duration, times[times.length - 1]);
-  }
-  return duration;
+/** The time of a sampler's last key, in seconds. */
+export function endOf({ accessors }: Model, { input }: AnimationSampler): number {
+  const times = accessors[input].array;
+  return times[times.length - 1];
+}
+
+export function durationOf(model: Model, { samplers }: Animation): number {
+  return samplers.reduce((duration, sampler) => Math.max(duration, endOf(model, sampler)), 0);
 }

@@ -86,7 +86,7 @@ function checkPrimitive(primitive: Primitive, json: Gltf, accessors: Accessor[],
   const unsigned = array instanceof Uint16Array || array instanceof Uint32Array || array instanceof Uint8Array;
   if (!unsigned || type !== 'SCALAR') throw new KilnError(`the indices of ${owner} are not unsigned integers`);
   const space = workspace();
-  const largest = space.loops.largestWord(space.put(new Uint32Array(array)), array.length);
+  const largest = space.loops.largestIndex(space.put(array), array.length, array.BYTES_PER_ELEMENT);
   if (largest >= (vertexCount ?? 0)) throw new KilnError(`${owner} uses vertex ${largest}, but has ${vertexCount}`);
 }
 

@@ -82,7 +82,7 @@ function readViews(
       const name = uri === undefined || isDataUri(uri) ? buffer : `"${decodeFileUri(uri)}"`;
       throw new KilnError(`buffer ${name} ends early: buffer view ${number} lies outside it`);
     }
-    const bytes = whole.subarray(byteOffset, byteOffset + byteLength);
+    const bytes = new Uint8Array(whole.buffer, whole.byteOffset + byteOffset, byteLength);
     return { bytes: packed && decoder ? decodeMeshopt(packed, bytes, allow, decoder) : bytes, stride: view.byteStride };
   });
 }
