@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { breathe } from '../base/breathe.ts';
 import { KilnError } from '../base/errors.ts';
 import { sha256 } from '../base/hash.ts';
 import { splitPath } from '../base/paths.ts';
@@ -9,7 +10,6 @@ import type { ManifestEntry } from '../plugin/manifest.ts';
 import type { Context, Request } from '../plugin/plugin.ts';
 import type { Origin, PluginRegistry } from '../plugin/registry.ts';
 import type { Step } from '../plugin/step.ts';
-import { breathe } from '../workers/breathe.ts';
 import type { Ask } from '../workers/protocol.ts';
 import type { Emitter } from './emitter.ts';
 import type { Job, Question, Setup } from './job.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { breathe } from '../base/breathe.ts';
 import { codeOf, KilnError } from '../base/errors.ts';
 import { splitPath } from '../base/paths.ts';
 import { didYouMean } from '../base/text.ts';
 import type { ReadContext } from '../plugin/plugin.ts';
-import { breathe } from '../workers/breathe.ts';
 import { INTERRUPTED } from '../workers/protocol.ts';
 import { settingsOf } from './hook-inputs.ts';
 import { isFatal, type Job, type Read } from './job.ts';

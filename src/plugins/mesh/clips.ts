@@ -1,3 +1,4 @@
+import { breathe } from '../../base/breathe.ts';
 import { joinPath } from '../../base/paths.ts';
 import { reduceClips } from '../../media/mesh/animation/reduce-clips.ts';
 import { canStandAlone, splitClip } from '../../media/mesh/animation/split-clip.ts';
@@ -20,6 +21,7 @@ export async function cookClips(asset: Asset<AnimationSettings>, mesh: MeshSetti
   const { reduce_keys, max_error, split } = asset.settings;
   const loaded = await loadModel(asset, context);
   if (!loaded.json.animations?.length) return;
+  await breathe();
   const model = isOn(reduce_keys, mesh) ? reduceClips(loaded, max_error) : loaded;
   const kept: Animation[] = [];
   const taken = new Set<string>();

@@ -35,12 +35,11 @@ export function textureRequest(use: TextureUse) {
   return { ...use, reader: 'gltf' } as const;
 }
 
-/** The model with its embedded images cooked, and its external ones pointing at their final files. */
-export async function cookImages(model: Model, embed: boolean, context: Context): Promise<Model> {
-  if (model.images.length === 0) return model;
+/** Cooks a model's embedded images, and finds the final files of its external ones. */
+export function cookImages(model: Model, embed: boolean, context: Context): Promise<CookedImage[]> {
   const uses = textureUses(model.json);
   const sources = new Set(model.json.textures?.map(({ source }) => source));
-  const cooked = await Promise.all(
+  return Promise.all(
     model.images.map(async (image, number): Promise<CookedImage> => {
       const { name = `${number}`, mimeType = 'image/png' } = model.json.images?.[number] ?? {};
       const extension = image.path ? splitPath(image.path).extension : `.${mimeType.split('/').at(-1)}`;
@@ -56,6 +55,10 @@ export async function cookImages(model: Model, embed: boolean, context: Context)
       return embedImage(bytes, extension, image.path ?? name, uses[number], context);
     }),
   );
+}
+
+export function withImages(model: Model, cooked: CookedImage[]): Model {
+  if (cooked.length === 0) return model;
   const json = { ...model.json };
   json.images &&= json.images.map((image, number) => {
     const { uri, mimeType } = cooked[number];
