@@ -4,6 +4,7 @@ import { once } from '../../base/once.ts';
 import { formatName, type ImageInfo } from './formats.ts';
 import type { Image, Size } from './image.ts';
 import { checkSize } from './limits.ts';
+import { decodeUsualPng } from './png-decode.ts';
 import { probeImage } from './probe.ts';
 import { decodeTga } from './tga.ts';
 import { fromSamples, unreadable, vipsDecode } from './vips.ts';
@@ -45,7 +46,8 @@ export function decodeProbed(bytes: Uint8Array, info: ImageInfo, options: Decode
   if (format === 'tga') return decodeTga(bytes);
   const plain = !info.turned && (!info.profiled || options.ignoreProfile);
   const modest = info.width * info.height <= SYNCHRONOUS_PIXELS;
-  if (format === 'bmp' || (format === 'png' && plain && modest)) return decodeSynchronously(bytes, info);
+  if (format === 'png' && plain && modest) return decodeUsualPng(bytes, info) ?? decodeSynchronously(bytes, info);
+  if (format === 'bmp') return decodeSynchronously(bytes, info);
   const size = format === 'svg' ? (options.size ?? info) : undefined;
   if (size) checkSize(size.width, size.height);
   return vipsDecode(bytes, info, options.ignoreProfile, size);

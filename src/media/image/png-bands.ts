@@ -7,10 +7,10 @@ import { NO_FILTER, rowsOf } from './png-rows.ts';
 export async function encodeBand(pixels: Image8, { effort = 'fast' }: PngOptions = {}): Promise<PngBand> {
   const { filter, search } = await chooseMethod(pixels, 4, effort);
   const rows = rowsOf(pixels, 4, filter, [[0, pixels.height]]);
-  const write = (memory: Uint8Array) => {
-    rows.write(memory);
+  const write = (to: number, spare: number) => {
+    rows.write(to, spare);
     // A filter would refer to the last row of the band above.
-    rowsOf(pixels, 4, NO_FILTER, [[0, 1]]).write(memory);
+    rowsOf(pixels, 4, NO_FILTER, [[0, 1]]).write(to, spare);
   };
   return deflateRows({ ...rows, write }, search);
 }

@@ -1,7 +1,6 @@
 import { promisify } from 'node:util';
 import { constants, deflateRaw, type ZlibOptions } from 'node:zlib';
-import { once } from '../../base/once.ts';
-import { loadKernel, reserveMemory } from '../kernel.ts';
+import { pngKernel, SLACK_BYTES } from './png-kernel.ts';
 
 /** Rows that were compressed with no knowledge of the rest of their PNG, so that they can be kept and reused. */
 export interface PngBand {
@@ -15,44 +14,32 @@ export interface Rows {
   count: number;
   stride: number;
   pixelBytes: number;
-  /** Fills the memory with the rows. It has a spare byte at the end. */
-  write(memory: Uint8Array): void;
+  /** Puts the rows in the kernel's memory. That from `spare` on is free to use. */
+  write(to: number, spare: number): void;
 }
 
 /** How many earlier places our kernel tries for each match, or the options with which zlib does the work. */
 export type Search = number | ZlibOptions;
 
-interface DeflateKernel {
-  free: WebAssembly.Global;
-  adler32(start: number, end: number): number;
-  deflate(start: number, end: number, to: number, pixelBytes: number, stride: number, tries: number): number;
-}
-
 const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
 const ADLER_MODULUS = 65521;
-/** How far the kernel reads and writes past the end of its data. */
-const SLACK_BYTES = 32;
-
-const deflater = once(() => {
-  const kernel = loadKernel<DeflateKernel>('deflate');
-  return { kernel, start: kernel.free.value as number };
-});
 
 /** Writes the rows into the kernel's memory, with room after them for the result. */
 function layOut({ count, stride, write }: Rows) {
-  const { kernel, start } = deflater();
+  const { loops, start, memoryUpTo } = pngKernel();
   const length = count * stride;
   const end = start + length;
-  const memory = reserveMemory(kernel, end + 2 * (length + SLACK_BYTES));
-  write(new Uint8Array(memory, start, length + 1));
-  return { kernel, memory, start, end, length, checksum: kernel.adler32(start, end) };
+  const reach = end + SLACK_BYTES + 2 * length;
+  memoryUpTo(reach);
+  write(start, end + SLACK_BYTES);
+  return { loops, memory: memoryUpTo(reach), start, end, length, checksum: loops.adler32(start, end) };
 }
 
 export function deflateAtOnce(rows: Rows, tries: number): PngBand {
-  const { kernel, memory, start, end, length, checksum } = layOut(rows);
+  const { loops, memory, start, end, length, checksum } = layOut(rows);
   const to = end + SLACK_BYTES;
-  const deflated = Buffer.allocUnsafe(kernel.deflate(start, end, to, rows.pixelBytes, rows.stride, tries) - to);
-  deflated.set(new Uint8Array(memory, to, deflated.length));
+  const deflated = Buffer.allocUnsafe(loops.deflate(start, end, to, rows.pixelBytes, rows.stride, tries) - to);
+  memory.copy(deflated, 0, to);
   return { deflated, checksum, length };
 }
 
@@ -62,7 +49,11 @@ export async function deflateRows(rows: Rows, search: Search): Promise<PngBand> 
   const { memory, start, end, length, checksum } = layOut(rows);
   // With room for all its output, zlib needs nothing more from this thread.
   const options = { ...search, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: length + 1024 };
-  return { deflated: await promisify(deflateRaw)(memory.slice(start, end), options), checksum, length };
+  return {
+    deflated: await promisify(deflateRaw)(Buffer.copyBytesFrom(memory, start, end - start), options),
+    checksum,
+    length,
+  };
 }
 
 /** The Adler-32 of two runs of bytes, from that of each. */

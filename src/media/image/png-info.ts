@@ -5,7 +5,8 @@ import type { ImageInfo } from './formats.ts';
 import { exifOrientation, isSrgbProfile, upright } from './tags.ts';
 
 const chunkType = (name: string) => Buffer.from(name).readUInt32BE();
-export const [IHDR, IDAT, IEND, ACTL, ICCP, EXIF] = ['IHDR', 'IDAT', 'IEND', 'acTL', 'iCCP', 'eXIf'].map(chunkType);
+export const [IHDR, IDAT, TRNS] = ['IHDR', 'IDAT', 'tRNS'].map(chunkType);
+const [IEND, ACTL, ICCP, EXIF] = ['IEND', 'acTL', 'iCCP', 'eXIf'].map(chunkType);
 const DEPTHS_BY_COLOR_TYPE = [[1, 2, 4, 8, 16], [], [8, 16], [1, 2, 4, 8], [8, 16], [], [8, 16]];
 const MAX_PROFILE_BYTES = 2 ** 24;
 
@@ -25,7 +26,27 @@ function hasForeignProfile(chunk: Uint8Array): boolean {
   return foreign;
 }
 
-/** Walks every chunk to the end marker, checking each CRC. */
+interface Chunk {
+  start: number;
+  type: number;
+  data: Uint8Array;
+  checksum: number;
+}
+
+/** Every chunk up to the end marker. */
+export function pngChunks(bytes: Uint8Array): Chunk[] {
+  const reader = new ByteReader(bytes, 'PNG', 'big').seek(8);
+  const chunks: Chunk[] = [];
+  for (let type = 0; type !== IEND;) {
+    const start = reader.offset;
+    const length = reader.u32();
+    type = reader.u32();
+    chunks.push({ start, type, data: reader.bytes(length), checksum: reader.u32() });
+  }
+  return chunks;
+}
+
+/** It checks each chunk's CRC. */
 export function pngInfo(bytes: Uint8Array): ImageInfo {
   const reader = new ByteReader(bytes, 'PNG', 'big').seek(12);
   if (reader.u32() !== IHDR) throw new KilnError('the PNG does not start with its header chunk');
@@ -35,14 +56,9 @@ export function pngInfo(bytes: Uint8Array): ImageInfo {
   let profiled = false;
   let hasPixels = false;
 
-  reader.seek(8);
-  for (let type = 0; type !== IEND;) {
-    const length = reader.u32();
-    const start = reader.offset;
-    type = reader.u32();
-    const data = reader.bytes(length);
-    if (crc32(bytes.subarray(start, reader.offset)) !== reader.u32()) {
-      throw new KilnError(`the PNG is damaged: the chunk at byte ${start - 4} fails its checksum`);
+  for (const { start, type, data, checksum } of pngChunks(bytes)) {
+    if (crc32(bytes.subarray(start + 4, start + 8 + data.length)) !== checksum) {
+      throw new KilnError(`the PNG is damaged: the chunk at byte ${start} fails its checksum`);
     }
     if (type === IDAT) hasPixels = true;
     else if (type === ACTL) frames = new ByteReader(data, 'PNG', 'big').u32() || 1;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { halfOf } from '../../../src/media/image/halve.ts';
 import { toImage8 } from '../../../src/media/image/image.ts';
 import { deflateAtOnce, zlibStream } from '../../../src/media/image/png-deflate.ts';
+import { pngKernel } from '../../../src/media/image/png-kernel.ts';
 import { resizeImage } from '../../../src/media/image/resize.ts';
 import { seeded } from '../../support/random.js';
 
@@ -19,7 +20,11 @@ function repetitive(length, random) {
 }
 
 function deflate(bytes, tries, pixelBytes = 4, stride = bytes.length) {
-  const rows = { count: bytes.length / stride || 0, stride, pixelBytes, write: (memory) => memory.set(bytes) };
+  const write = (to) =>
+    pngKernel()
+      .memoryUpTo(to + bytes.length)
+      .set(bytes, to);
+  const rows = { count: bytes.length / stride || 0, stride, pixelBytes, write };
   return Buffer.concat(zlibStream([deflateAtOnce(rows, tries)]));
 }
 

@@ -4,8 +4,8 @@ export const MAX_MATCH: u32 = 258;
 
 const END_OF_BLOCK: u32 = 256;
 /** Tables hold the literals and lengths, and then the distances. */
-const LITERALS: u32 = 288;
-const DISTANCES: u32 = 30;
+export const LITERALS: u32 = 288;
+export const DISTANCES: u32 = 30;
 const TABLE_BYTES = 320 * 4;
 const BLOCK_TOKENS = 16384;
 /** Below this, codes of the block's own take longer to make than all the rest, and save a few bytes at most. */
@@ -15,12 +15,12 @@ const FEW_TOKENS: u32 = 300;
 const TOKENS = memory.data(BLOCK_TOKENS * 4);
 const TOKENS_END = TOKENS + BLOCK_TOKENS * 4;
 const COUNTS = memory.data(TABLE_BYTES);
-const FIXED_CODES = memory.data(TABLE_BYTES);
+export const FIXED_CODES = memory.data(TABLE_BYTES);
 const OWN_CODES = memory.data(TABLE_BYTES);
 
 // A block's own codes are described by their lengths, which have runs and codes in turn.
-const LENGTH_SYMBOLS: u32 = 19;
-const LENGTH_ORDER = memory.data<u8>([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]);
+export const LENGTH_SYMBOLS: u32 = 19;
+export const LENGTH_ORDER = memory.data<u8>([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]);
 const LENGTH_COUNTS = memory.data(LENGTH_SYMBOLS * 4);
 const LENGTH_CODES = memory.data(LENGTH_SYMBOLS * 4);
 /** For each symbol of a description, four bytes: the symbol, its extra bits, and how many those are. */

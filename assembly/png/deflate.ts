@@ -1,12 +1,7 @@
 // Deflate (RFC 1951) for the rows of a PNG. zlib files every byte away for matching, which on flat art is most of its
 // time. This files only the bytes that differ from the pixel before.
-import { finishBlocks, startBlocks } from './deflate/blocks';
-import { findMatches, findRuns } from './deflate/matches';
-
-export { adler32 } from './deflate/adler';
-
-/** Memory from here on is the caller's. */
-export const free: usize = __heap_base;
+import { finishBlocks, startBlocks } from './blocks';
+import { findMatches, findRuns } from './matches';
 
 /**
  * Writes the bytes from `start` up to `end` as blocks at `to`, and returns where they end. They end on a whole byte,
