@@ -18,8 +18,8 @@ const ARRAY_TYPES = {
 type ArrayName = keyof typeof ARRAY_TYPES;
 type TypedArray = InstanceType<(typeof ARRAY_TYPES)[ArrayName]>;
 
-/** The key of an object that stands for something JSON cannot hold. */
-const MARK = '\0';
+/** The key of an object that stands for something JSON cannot hold. One that needs escaping would be slower to write. */
+const MARK = '\x7f';
 const ALIGNMENT = 8;
 
 const keepNumber = (value: number): unknown => value;
