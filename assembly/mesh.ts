@@ -1,13 +1,15 @@
 // The loops that every vertex passes through. A build is over before a JavaScript engine has optimised them.
-import { float, setWord, word } from './mesh/words';
+import { float, hashBytes, setWord, word } from './mesh/words';
 
-// Wasm is optimised between calls, never during one. Exporting `packPlane`, `packTriangle` and `drawTriangle` keeps
-// them functions of their own, so that a large first mesh speeds up part of the way through.
+// Wasm is optimised between calls, never during one. The functions that handle one plane, triangle or track are exported
+// only to keep them functions of their own, so that a large first model speeds up part of the way through.
 export { packAttributes, packPlane } from './mesh/attribute-codec';
 export { foldQuaternions, foldVectors, splitExponent } from './mesh/filters';
 export { packIndices, packTriangle, packTriangles } from './mesh/index-codec';
-export { openTrack, reduceKeys, staysAt, strayOf } from './mesh/keys';
+export { openTrack, reduceKeys, strayOf } from './mesh/keys';
 export { drawTriangle, orderStrips } from './mesh/strips';
+export { findMoved, reduceTrack, reduceTracks } from './mesh/tracks';
+export { hashBytes } from './mesh/words';
 
 /** Memory from here on is the caller's. */
 export const free: usize = __heap_base;
@@ -28,18 +30,6 @@ export function copyRows(
     for (; at + 4 <= size; at += 4) store<u32>(to + at, load<u32>(source + at));
     for (; at < size; at++) store<u8>(to + at, load<u8>(source + at));
   }
-}
-
-function mix(hash: u64, value: u64): u64 {
-  const product = (hash ^ value) * 0x2545f4914f6cdd1d;
-  return product ^ (product >> 32);
-}
-
-/** For hash tables. It has 30 bits, which JavaScript holds as a small integer. */
-export function hashBytes(from: usize, length: u32): u32 {
-  let hash: u64 = length;
-  for (; length >= 8; length -= 8, from += 8) hash = mix(hash, load<u64>(from));
-  return <u32>mix(hash, load<u64>(from) & (((<u64>1) << (length << 3)) - 1)) >> 2;
 }
 
 /** For each row of `width` words, writes the number of the first equal row. `table` is `mask + 1` words of zeros. */

@@ -9,3 +9,15 @@ export function setWord(array: usize, index: u32, value: u32): void {
 export function float(array: usize, index: u32): f32 {
   return load<f32>(array + ((<usize>index) << 2));
 }
+
+function mix(hash: u64, value: u64): u64 {
+  const product = (hash ^ value) * 0x2545f4914f6cdd1d;
+  return product ^ (product >> 32);
+}
+
+/** For hash tables. It has 30 bits, which JavaScript holds as a small integer. */
+export function hashBytes(from: usize, length: u32): u32 {
+  let hash: u64 = length;
+  for (; length >= 8; length -= 8, from += 8) hash = mix(hash, load<u64>(from));
+  return <u32>mix(hash, load<u64>(from) & (((<u64>1) << (length << 3)) - 1)) >> 2;
+}

@@ -8,6 +8,7 @@ type Loop =
   | 'addSkinned'
   | 'copyRows'
   | 'findEqualRows'
+  | 'findMoved'
   | 'findRange'
   | 'foldQuaternions'
   | 'foldVectors'
@@ -22,10 +23,10 @@ type Loop =
   | 'packTriangles'
   | 'quantizeWeights'
   | 'reduceKeys'
+  | 'reduceTracks'
   | 'renumber'
   | 'snap'
   | 'splitExponent'
-  | 'staysAt'
   | 'strayOf'
   | 'toFractions';
 

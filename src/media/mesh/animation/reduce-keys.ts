@@ -16,13 +16,6 @@ export function strayOf(keys: Pick<Track, 'path' | 'values' | 'width'>, fraction
   return open(keys).space.loops.strayOf(2, 0, 1, fraction);
 }
 
-/** Whether no key is further than `maxError` from `value`. */
-export function staysAt(track: Track, value: number[], maxError: number): boolean {
-  if (track.interpolation === 'CUBICSPLINE' || value.length !== track.width) return false;
-  const { space } = open(track);
-  return space.loops.staysAt(space.putFloats(value), track.times.length, maxError) !== 0;
-}
-
 /**
  * Drops the keys that the remaining ones reproduce within `maxError`.
  * The first and last always stay, so a clip keeps its length. `CUBICSPLINE` tracks are returned as they are.
