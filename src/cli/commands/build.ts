@@ -1,5 +1,6 @@
-import { openProject, traceBuild } from '../../index.ts';
+import { type BuildEvent, openProject, traceBuild } from '../../index.ts';
 import { defineCommand } from '../command.ts';
+import { postponeOptimizing } from '../optimizer.ts';
 
 export default defineCommand({
   summary: 'Cook the assets that changed',
@@ -22,14 +23,11 @@ export default defineCommand({
     };
     const project = await openProject({ ...options, ...folders });
     const { 'dry-run': dryRun, force, adopt, plugin, queue } = flags;
-    const build = {
-      dryRun,
-      force,
-      adopt,
-      plugin,
-      queue,
-      onEvent: dryRun ? undefined : terminal.onEvent,
+    const onEvent = (event: BuildEvent) => {
+      postponeOptimizing(event);
+      terminal.onEvent(event);
     };
+    const build = { dryRun, force, adopt, plugin, queue, onEvent: dryRun ? undefined : onEvent };
     const result = await (flags.trace === undefined ? project.build(build) : traceBuild(project, flags.trace, build));
     if (dryRun)
       for (const { key, outcome, reason } of result.changes) terminal.say(`would be ${outcome}: ${key} (${reason})`);
