@@ -36,6 +36,7 @@ const NONE: never[] = [];
 
 /** The key of a hook's record in `Plan.records`. */
 export const recordName = (hook: Job['hook'], key: string): string => `${hook} ${key}`;
+export const keyOfRecord = (name: string): string => name.slice(name.indexOf(' ') + 1);
 
 export const sameBasis = (a: Basis, b: Basis): boolean =>
   a[2] === b[2] && a[1] === b[1] && a[0] === b[0] && a[3] === b[3];

@@ -2,7 +2,7 @@ import { type Diagnostic, diagnose } from '../base/errors.ts';
 import { globMatcher } from '../base/glob.ts';
 import { compareText, sortedJson } from '../base/text.ts';
 import type { Job, JobRecord, Read } from '../build/job.ts';
-import { recordName } from '../build/plan.ts';
+import { keyOfRecord, recordName } from '../build/plan.ts';
 import { subjectOf } from '../build/reasons.ts';
 import type { BuildResult } from '../build/result.ts';
 import { ASSET } from '../config/settings.ts';
@@ -32,13 +32,13 @@ export interface Explanation {
   diagnostics: Diagnostic[];
 }
 
-/** Who asks what of an asset. A planning record is named by its hook and its key. */
+/** Who asks what of an asset. */
 function requestsFor(key: string, { plan }: Survey): Asked[] {
   return (plan.jobs.get(key)?.requests ?? []).map((request) => {
     const wanted = sortedJson([key, request]);
     const by = [...plan.records]
       .filter(([, { requests }]) => requests.some((made) => made[0] === key && sortedJson(made) === wanted))
-      .map(([name]) => name.slice(name.indexOf(' ') + 1));
+      .map(([name]) => keyOfRecord(name));
     return { by, request };
   });
 }
