@@ -18,8 +18,11 @@ const ARRAY_TYPES = {
 type ArrayName = keyof typeof ARRAY_TYPES;
 type TypedArray = InstanceType<(typeof ARRAY_TYPES)[ArrayName]>;
 
-/** The key of an object that stands for something JSON cannot hold. One that needs escaping would be slower to write. */
-const MARK = '\x7f';
+/**
+ * The key of an object that stands for something JSON cannot hold. A table of characters could have any single one as
+ * a key, and one that needs escaping is slower to write.
+ */
+const MARK = '\x7fkiln';
 const ALIGNMENT = 8;
 
 const keepNumber = (value: number): unknown => value;

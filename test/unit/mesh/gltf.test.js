@@ -281,3 +281,17 @@ test('Draco is spared NaN, and a model that it aborts on fails alone and quietly
   expect(jsonOfGlb(project.output('nan.glb')).meshes[0].primitives[0].extensions).toBeUndefined();
   expect(project.output('z.glb')).toEqual(alone.output('z.glb'));
 });
+
+test('tangents that lack their sign do not spoil those of another primitive', async () => {
+  const { text } = makeGltf((add) => {
+    const primitive = (type, tangent) => ({
+      attributes: { POSITION: add('VEC3', TRIANGLE), TANGENT: add(type, [...tangent, ...tangent, ...tangent]) },
+    });
+    const primitives = [primitive('VEC3', [0, 1, 0]), primitive('VEC4', [1, 0, 0, -1])];
+    return { nodes: [{ mesh: 0 }], meshes: [{ primitives }] };
+  });
+  const project = createProject({ 'kiln.toml': '[mesh]\ncompression = "meshopt"\n', 'assets/mixed.gltf': text });
+  project.build();
+  const tangents = (await primitivesOf(project.path('build/assets/mixed.glb')))[1].getAttribute('TANGENT');
+  expect([0, 1, 2].map((vertex) => tangents.getElement(vertex, []))).toEqual(Array(3).fill([1, 0, 0, -1]));
+});

@@ -74,3 +74,20 @@ test('a colour that tRNS makes clear is clear, and a stream that is cut short is
   expect([...(await decodeImage(keyed, '.png')).data]).toEqual([1, 2, 3, 0, 4, 5, 6, 255]);
   await expect(decodeImage(withStream(file, streamOf(file).subarray(0, 6)), '.png')).rejects.toThrow('cannot be read');
 });
+
+test('a PNG that breaks the format is left to the general decoder', () => {
+  const image = drawing(8, 8);
+  const file = PNG.sync.write(image);
+  const stream = streamOf(file);
+  const note = chunk('tEXt', Buffer.from('a\0b'));
+  const withMethod = (at, method) => Buffer.from(file).fill(method, at, at + 1);
+  const broken = [
+    withMethod(26, 1),
+    withMethod(27, 64),
+    withStream(file, Buffer.from(stream).fill(0x79, 0, 1)),
+    withStream(file, stream, chunk('CgBI', Buffer.alloc(4))),
+    withStream(file, stream.subarray(3), chunk('IDAT', stream.subarray(0, 3)), note),
+  ];
+  expect(broken.filter((bytes) => decodeUsualPng(bytes, image))).toEqual([]);
+  expect(isSame(decodeUsualPng(withStream(file, stream, note), image), file)).toBe(true);
+});

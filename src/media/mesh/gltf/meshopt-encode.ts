@@ -15,7 +15,7 @@ export interface Piece {
 
 const CODECS = { ATTRIBUTES: 'packAttributes', TRIANGLES: 'packTriangles', INDICES: 'packIndices' } as const;
 
-/** Compresses the `count` elements of a view. All its pieces have a filter of one name, and the same `bits`. */
+/** Compresses the `count` elements of a view. Its pieces have one element type, and filters of one name and `bits`. */
 export function compress(pieces: Piece[], count: number, { stride, mode }: Packing): Uint8Array {
   const space = workspace();
   const { loops } = space;
