@@ -1,7 +1,7 @@
 import { uptime } from '../base/clock.ts';
 import { type BuildEvent, type BuildResult, type Diagnostic, formatDiagnostic } from '../index.ts';
 
-const WARNINGS_SHOWN = 8;
+const DIAGNOSTICS_SHOWN = 8;
 const BAR_WIDTH = 24;
 const BAR_INTERVAL_MS = 80;
 const LINE_INTERVAL_MS = 2000;
@@ -59,6 +59,14 @@ export class Terminal {
     }
   }
 
+  /** The first few of one severity, and how many more there are. */
+  someDiagnostics(diagnostics: Diagnostic[], kind: Diagnostic['severity']): void {
+    const shown = diagnostics.filter(({ severity }) => severity === kind);
+    const hidden = this.verbose ? 0 : shown.splice(DIAGNOSTICS_SHOWN).length;
+    for (const diagnostic of shown) this.diagnostic(diagnostic);
+    if (hidden > 0) this.say(`${hidden} more ${kind}${hidden > 1 ? 's' : ''}; --verbose shows all`);
+  }
+
   /** Pass this as a build's `onEvent`. It draws a bar on a terminal, and plain lines elsewhere. */
   readonly onEvent = (event: BuildEvent): void => {
     if (event.kind === 'message') this.say(event.text);
@@ -79,11 +87,7 @@ export class Terminal {
   /** Reports a build's diagnostics and its one-line summary. Returns the object that `--json` prints for a build. */
   summarize(result: BuildResult) {
     const { cooked, restored, unchanged, removed, failed, diagnostics } = result;
-    const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
-    const hidden = this.verbose ? [] : warnings.splice(WARNINGS_SHOWN);
-    for (const warning of warnings) this.diagnostic(warning);
-    if (hidden.length > 0)
-      this.say(`${hidden.length} more warning${hidden.length > 1 ? 's' : ''}; --verbose shows all`);
+    this.someDiagnostics(diagnostics, 'warning');
     for (const diagnostic of diagnostics) if (diagnostic.severity === 'error') this.diagnostic(diagnostic);
     const counts = { cooked, restored, unchanged, removed, failed };
     const parts = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? [`${count} ${name}`] : []));

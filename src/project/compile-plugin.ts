@@ -4,6 +4,7 @@ import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type BuildFailure, build, type Loader, type Plugin } from 'esbuild';
 import { KilnError } from '../base/errors.ts';
+import { exportToAppend } from '../base/es-module.ts';
 import { writeAtomically } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
 import { packageFile } from '../base/package-file.ts';
@@ -79,7 +80,7 @@ function resolver(entry: string, inputs: Map<string, Row>): Plugin {
         const loader = /^\.[cm]?([jt]sx?)$/.exec(extname(path))?.[1] as Loader | undefined;
         const text = loader && readFileSync(path, 'utf8');
         if (!text) return undefined;
-        return { contents: withOwnPlace(text, path), loader };
+        return { contents: withOwnPlace(text, path) + exportToAppend(text, path), loader };
       });
     },
   };

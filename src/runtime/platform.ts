@@ -2,8 +2,10 @@ import { toHex } from '../pack/kpak-layout.ts';
 
 // Node's modules are asked for at run time, so that any bundler can build this code for a browser.
 const builtin = globalThis.document ? undefined : globalThis.process?.getBuiltinModule;
+/** @internal A browser game has no types for Node. */
 export const fs = builtin?.('node:fs');
 const nodeCrypto = builtin?.('node:crypto');
+/** @internal */
 export const zlib = builtin?.('node:zlib');
 const nodeUrl = builtin?.('node:url');
 

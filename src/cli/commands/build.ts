@@ -32,6 +32,7 @@ export default defineCommand({
     if (dryRun)
       for (const { key, outcome, reason } of result.changes) terminal.say(`would be ${outcome}: ${key} (${reason})`);
     terminal.result(terminal.summarize(result));
+    if (dryRun) terminal.say('That was a dry run: nothing was changed.');
     return result.ok;
   },
 });

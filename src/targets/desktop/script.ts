@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
+import { exportToAppend } from '../../base/es-module.ts';
 import { fillTemplate, javascript } from '../../base/template.ts';
 import { decodeText } from '../../base/text.ts';
 import { LOOSE_FOLDER, looseAssets, PACK_NAME, packAssets, staysLoose } from '../assets.ts';
@@ -19,7 +20,10 @@ function markMain(entry: string): Plugin {
       build.onLoad({ filter: /./, namespace: 'file' }, ({ path }) => {
         if (path !== real) return undefined;
         const code = decodeText(readFileSync(path), entry);
-        return { contents: code.replace(/\bimport\.meta\.main\b/g, 'true'), loader: 'default' };
+        return {
+          contents: code.replace(/\bimport\.meta\.main\b/g, 'true') + exportToAppend(code, path),
+          loader: 'default',
+        };
       });
     },
   };

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import type { BuildFailure, BuildOptions, Loader, Plugin } from 'esbuild';
 import { KilnError } from '../../base/errors.ts';
+import { exportToAppend } from '../../base/es-module.ts';
 import { packageFile } from '../../base/package-file.ts';
 import { relativePath } from '../../base/paths.ts';
 import { MEDIA_EXTENSIONS } from './media-types.ts';
@@ -45,6 +46,18 @@ const runtime: Plugin = {
   },
 };
 
+const ownModules: Plugin = {
+  name: 'modules',
+  setup(build) {
+    build.onLoad({ filter: /\.[jt]sx?$/, namespace: 'file' }, ({ path }) => {
+      if (/[\\/]node_modules[\\/]/.test(path)) return undefined;
+      const code = readFileSync(path);
+      const added = exportToAppend(code.toString(), path);
+      return added ? { contents: Buffer.concat([code, Buffer.from(added)]), loader: 'default' } : undefined;
+    });
+  },
+};
+
 function explain(error: unknown): unknown {
   const [first] = (error as Partial<BuildFailure>).errors ?? [];
   if (!first) return error;
@@ -80,7 +93,7 @@ export async function bundleCode({ root, dev, inline, warn }: BundleOptions, bui
         ...Object.fromEntries(loaders(TEXT_EXTENSIONS, 'text')),
         ...build.loader,
       },
-      plugins: [runtime, ...(build.plugins ?? [])],
+      plugins: [runtime, ...(build.plugins ?? []), ...(build.bundle === false ? [] : [ownModules])],
     })
     .catch((error) => Promise.reject(explain(error)));
   for (const { text, location } of result.warnings)

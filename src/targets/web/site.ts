@@ -24,9 +24,21 @@ function embeddedPrelude({ files, source }: ShippedAssets): string {
   return fillTemplate('web/embedded.js.in', { PACK: pack.toString('base64') });
 }
 
+/** Presets are named for where a game runs, but two of them assume that it is native. */
+function warnOfGpuTextures({ config: { preset }, build, say }: PackageContext): void {
+  if (preset !== 'desktop' && preset !== 'mobile') return;
+  const file = build.outputs.keys().find((path) => path.endsWith('.ktx2'));
+  if (!file) return;
+  const advice = 'unless the game has one, use the web preset, on every target';
+  say(
+    `warning: the ${preset} preset made textures such as "${file}", which a page can show only through a KTX2 loader; ${advice}`,
+  );
+}
+
 /** The game as a static site, which the web, window and Android targets all ship. */
 export async function buildSite(context: PackageContext, loose = staysLoose(context)): Promise<Files> {
   const entry = siteEntry(context);
+  warnOfGpuTextures(context);
   if (kindOf(entry) === 'python') return (await import('../python/site.ts')).pythonSite(context, entry);
 
   const { config, dev, embedded, name } = context;

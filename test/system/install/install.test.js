@@ -59,4 +59,7 @@ test.each([
   const types = ['--typeRoots', join(REPOSITORY, 'node_modules/@types'), '--types', 'node'];
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2026', '--skipLibCheck', ...types];
   runTool(join(REPOSITORY, 'node_modules/.bin/tsc'), [...flags, 'read.ts', 'plugins/level.ts'], { cwd });
+  // A browser game has no types for Node.
+  const forBrowser = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2026', '--types', ''];
+  runTool(join(REPOSITORY, 'node_modules/.bin/tsc'), [...forBrowser, 'read.ts'], { cwd });
 });

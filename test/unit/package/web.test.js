@@ -80,3 +80,30 @@ test.each([
 ])('the name %j gives the file name %j', (name, fileName) => {
   expect(fileNameOf(name)).toBe(fileName);
 });
+
+test.each([[[]], [['--dev']]])(
+  'under "type": "commonjs", code that awaits an import still runs, with %j',
+  async (flags) => {
+    const game = createGame(
+      {},
+      {
+        'package.json': '{ "type": "commonjs" }',
+        'main.ts': 'import { start } from "./start.ts"; import old from "./old.js"; globalThis.started = start + old;',
+        'start.ts': 'export const start: number = await Promise.resolve(40);',
+        'old.js': 'module.exports = 2;',
+        'assets/a.txt': 'a',
+      },
+    );
+    const script = game.package('web', ...flags).files.find((name) => name.endsWith('.js'));
+    globalThis.started = 0;
+    await import(`data:text/javascript;base64,${game.read(`dist/web/${script}`).toString('base64')}`);
+    expect(globalThis.started).toBe(42);
+  },
+);
+
+test('a page is warned of the GPU textures that a native preset gives it', () => {
+  const game = copyExample('lantern');
+  const warnings = (preset) => game.kiln('package', '-t', 'web', '--preset', preset).stderr;
+  expect(warnings('desktop')).toMatch(/warning: the desktop preset made textures such as ".*\.ktx2"/);
+  expect(warnings('web')).not.toContain('KTX2');
+});
