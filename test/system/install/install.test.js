@@ -24,6 +24,7 @@ const GAME = {
         context.emit(asset.stem + '.txt', new TextDecoder().decode(asset.bytes).repeat(asset.settings.copies));
       },
     });`,
+  'game.ts': `import { open } from 'kiln-pipeline/runtime'; export const text: string = await (await open()).text('e.lvl');`,
   'read.ts': `import { type BuildResult, build } from 'kiln-pipeline';
     import { open } from 'kiln-pipeline/runtime';
     const result: BuildResult = await build();
@@ -61,5 +62,5 @@ test.each([
   runTool(join(REPOSITORY, 'node_modules/.bin/tsc'), [...flags, 'read.ts', 'plugins/level.ts'], { cwd });
   // A browser game has no types for Node.
   const forBrowser = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2026', '--types', ''];
-  runTool(join(REPOSITORY, 'node_modules/.bin/tsc'), [...forBrowser, 'read.ts'], { cwd });
+  runTool(join(REPOSITORY, 'node_modules/.bin/tsc'), [...forBrowser, 'game.ts'], { cwd });
 });
