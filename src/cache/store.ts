@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { closeSync, openSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { inFolderOf, writeFully } from '../base/files.ts';
 import { decodePlainData, encodePlainData } from './plain-data.ts';
@@ -12,7 +12,7 @@ const SEAL_BYTES = 32;
 const JOIN_BYTES = 1 << 18;
 
 function sealOf(key: string, parts: Uint8Array[]): Buffer {
-  return parts.reduce((sum, part) => sum.update(part), createHash('sha256').update(key)).digest();
+  return parts.reduce((hash, part) => hash.update(part), createHash('sha256').update(key)).digest();
 }
 
 const lengthOf = (parts: Uint8Array[]) => parts.reduce((sum, part) => sum + part.length, 0);
@@ -21,17 +21,14 @@ export function seal(key: string, value: unknown): Uint8Array[] {
   const parts = encodePlainData(value);
   const length = lengthOf(parts);
   if (length >= JOIN_BYTES) return [sealOf(key, parts), ...parts];
-  // The key lies right before the contents while they are hashed, and the seal then takes its place.
-  const start = Math.max(SEAL_BYTES, Buffer.byteLength(key));
-  const keyAt = start - Buffer.byteLength(key);
-  const entry = Buffer.allocUnsafe(start + length);
-  let at = keyAt + entry.write(key, keyAt);
+  const entry = Buffer.allocUnsafe(SEAL_BYTES + length);
+  let at = SEAL_BYTES;
   for (const part of parts) {
     entry.set(part, at);
     at += part.length;
   }
-  entry.write(hash('sha256', entry.subarray(keyAt), 'latin1'), start - SEAL_BYTES, 'latin1');
-  return [entry.subarray(start - SEAL_BYTES)];
+  entry.set(sealOf(key, [entry.subarray(SEAL_BYTES)]));
+  return [entry];
 }
 
 /** Undefined unless `entry` is whole and was made for this key. */

@@ -17,7 +17,7 @@ const isZlibHeader = (header: number) => (header & 0x8f20) === 0x0800 && header 
 
 /** The pixel data, if its chunks follow one another and no other chunk bears on its meaning. */
 function dataChunks(file: Uint8Array): Uint8Array[] | undefined {
-  const chunks = pngChunks(file).slice(1, -1);
+  const chunks = [...pngChunks(file)].slice(1, -1);
   if (chunks.some(({ type }) => type === TRNS || (type !== IDAT && !(type & OPTIONAL)))) return undefined;
   const isData = ({ type }: { type: number }) => type === IDAT;
   const run = chunks.slice(chunks.findIndex(isData), chunks.findLastIndex(isData) + 1);

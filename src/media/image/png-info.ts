@@ -33,17 +33,15 @@ interface Chunk {
   checksum: number;
 }
 
-/** Every chunk up to the end marker. */
-export function pngChunks(bytes: Uint8Array): Chunk[] {
+/** Every chunk up to the end marker. They come one at a time, so that a check can stop at the first bad one. */
+export function* pngChunks(bytes: Uint8Array): Generator<Chunk> {
   const reader = new ByteReader(bytes, 'PNG', 'big').seek(8);
-  const chunks: Chunk[] = [];
   for (let type = 0; type !== IEND;) {
     const start = reader.offset;
     const length = reader.u32();
     type = reader.u32();
-    chunks.push({ start, type, data: reader.bytes(length), checksum: reader.u32() });
+    yield { start, type, data: reader.bytes(length), checksum: reader.u32() };
   }
-  return chunks;
 }
 
 /** It checks each chunk's CRC. */

@@ -228,6 +228,7 @@ test('a bad reference or a damaged model fails by name and cause, and the rest i
     'assets/moved.gltf': broken((json) => ({ ...json, nodes: json.nodes.with(2, { translation: [0, null, 0] }) })),
     'assets/named.gltf': broken((json) => ({ ...json, materials: [{ name: 7 }] })),
     'assets/deep.gltf': `{"asset":{"version":"2.0"},"extras":${'['.repeat(1e5)}${']'.repeat(1e5)}}`,
+    'assets/deep-accessor.gltf': `{"asset":{"version":"2.0"},"accessors":[{"min":${'['.repeat(300)}${']'.repeat(300)}}]}`,
     'assets/gone.gltf': broken((json) => ({ ...json, buffers: [{ uri: 'gone.bin', byteLength: 4 }] })),
   });
   const { status, diagnostics } = project.tryBuild();
@@ -240,6 +241,7 @@ test('a bad reference or a damaged model fails by name and cause, and the rest i
     'moved.gltf': "the glTF's nodes[2].translation is not 3 numbers",
     'named.gltf': "the glTF's materials[0].name is not text",
     'deep.gltf': "the glTF's JSON nests more than 200 deep",
+    'deep-accessor.gltf': "the glTF's JSON nests more than 200 deep",
     'gone.gltf': 'buffer "gone.bin" not found',
   });
   expect(project.outputs()).toEqual(['good.glb', 'wood.png']);

@@ -41,12 +41,16 @@ export async function fromFile(bytes) {
   return { width: info.width, height: info.height, data };
 }
 
+export function chunk(type, data) {
+  const framed = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
+  framed.writeUInt32BE(data.length);
+  framed.writeUInt32BE(crc32(framed.subarray(4, -4)), framed.length - 4);
+  return framed;
+}
+
 /** A PNG with one more chunk after its header. */
 export function withChunk(png, type, data) {
-  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
-  chunk.writeUInt32BE(data.length);
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return Buffer.concat([png.subarray(0, 33), chunk, png.subarray(33)]);
+  return Buffer.concat([png.subarray(0, 33), chunk(type, data), png.subarray(33)]);
 }
 
 export function toTga({ type = 2, width, height, bits = 32, flags = 0x28 }, body) {

@@ -1,10 +1,11 @@
-import { constants, crc32, deflateSync, inflateSync } from 'node:zlib';
+import { constants, deflateSync, inflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { decodeImage } from '../../../src/media/image/decode.ts';
 import { decodeUsualPng } from '../../../src/media/image/png-decode.ts';
 import { IDAT, pngChunks } from '../../../src/media/image/png-info.ts';
 import { mutate, seeded } from '../../support/random.js';
+import { chunk } from './images.js';
 
 const random = seeded(3);
 
@@ -18,14 +19,8 @@ function drawing(width, height) {
   return { width, height, data };
 }
 
-function chunk(type, data) {
-  const framed = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
-  framed.writeUInt32BE(data.length);
-  framed.writeUInt32BE(crc32(framed.subarray(4, -4)), framed.length - 4);
-  return framed;
-}
-
-const streamOf = (file) => Buffer.concat(pngChunks(file).flatMap(({ type, data }) => (type === IDAT ? [data] : [])));
+const streamOf = (file) =>
+  Buffer.concat([...pngChunks(file)].flatMap(({ type, data }) => (type === IDAT ? [data] : [])));
 
 /** The same file with another zlib stream, which is cut into two chunks. */
 function withStream(file, stream, ...before) {
@@ -90,4 +85,9 @@ test('a PNG that breaks the format is left to the general decoder', () => {
   ];
   expect(broken.filter((bytes) => decodeUsualPng(bytes, image))).toEqual([]);
   expect(isSame(decodeUsualPng(withStream(file, stream, note), image), file)).toBe(true);
+});
+
+test('a PNG that turns to zeros is refused at its first bad chunk', async () => {
+  const file = Buffer.concat([PNG.sync.write(drawing(8, 8)).subarray(0, 33), Buffer.alloc(2 ** 16)]);
+  await expect(decodeImage(file, '.png')).rejects.toThrow('the chunk at byte 33 fails its checksum');
 });

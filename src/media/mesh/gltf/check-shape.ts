@@ -1,24 +1,10 @@
 import { KilnError } from '../../../base/errors.ts';
 
-type Fields = Record<string, unknown>;
-
-/**
- * A kind of value; so many numbers; a list of one shape; or an object, whose other keys may hold anything.
- * A list that runs to thousands also has a quick test, which only items that are surely right pass.
- */
-type Shape =
-  'string' | 'number' | number | [item: Shape, isPlain?: (item: Fields) => boolean] | { [key: string]: Shape };
+/** A kind of value; so many numbers; a list of one shape; or an object, whose other keys may hold anything. */
+type Shape = 'string' | 'number' | number | [Shape] | { [key: string]: Shape };
 
 const MAX_DEPTH = 200;
 const REQUIRED = new Set(['index', 'primitives', 'attributes', 'channels', 'target', 'joints']);
-
-const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
-const isBare = (item: Fields) => item.name === undefined && item.extensions === undefined && item.extras === undefined;
-const isPlainView = (view: Fields) =>
-  isBare(view) && Number.isFinite(view.byteOffset) && Number.isFinite(view.byteLength);
-const isPlainSampler = (sampler: Fields) => isBare(sampler) && typeof sampler.interpolation === 'string';
-const isPlainChannel = (channel: Fields) =>
-  isBare(channel) && isObject(channel.target) && isBare(channel.target) && typeof channel.target.path === 'string';
 
 const named = { name: 'string', extensions: {} } as const;
 const textureSlot = {
@@ -34,9 +20,9 @@ const GLTF: Shape = {
   extensions: {},
   extensionsUsed: ['string'],
   extensionsRequired: ['string'],
-  accessors: [named, isBare],
+  accessors: [named],
   buffers: [{ uri: 'string' }],
-  bufferViews: [{ ...named, byteOffset: 'number', byteLength: 'number' }, isPlainView],
+  bufferViews: [{ ...named, byteOffset: 'number', byteLength: 'number' }],
   images: [{ ...named, uri: 'string', mimeType: 'string' }],
   samplers: [{ wrapS: 'number', wrapT: 'number', minFilter: 'number', magFilter: 'number' }],
   textures: [named],
@@ -47,13 +33,7 @@ const GLTF: Shape = {
   meshes: [
     { ...named, weights: ['number'], primitives: [{ attributes: {}, targets: [{}], mode: 'number', extensions: {} }] },
   ],
-  animations: [
-    {
-      ...named,
-      samplers: [{ interpolation: 'string' }, isPlainSampler],
-      channels: [{ target: { path: 'string' } }, isPlainChannel],
-    },
-  ],
+  animations: [{ ...named, samplers: [{ interpolation: 'string' }], channels: [{ target: { path: 'string' } }] }],
   materials: [
     {
       ...named,
@@ -74,6 +54,10 @@ const GLTF: Shape = {
   ],
 };
 
+type Fields = Record<string, unknown>;
+
+const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+
 /** Later steps walk and copy `extras` and extensions by recursion. */
 function checkDepth(value: Fields, depth: number): void {
   if (depth > MAX_DEPTH) throw new KilnError(`the glTF's JSON nests more than ${MAX_DEPTH} deep`);
@@ -84,13 +68,11 @@ function checkDepth(value: Fields, depth: number): void {
 /** What is wrong with a value, after the path to the part at fault: `.scale is not 3 numbers`. */
 type Check = (value: unknown, depth: number) => string | undefined;
 
-function listCheck(check: Check, isPlain?: (item: Fields) => boolean): Check {
+function listCheck(check: Check): Check {
   return (value, depth) => {
     if (!Array.isArray(value)) return ' is not a list';
     for (let index = 0; index < value.length; index++) {
-      const item = value[index];
-      if (isPlain && isObject(item) && !Array.isArray(item) && isPlain(item)) continue;
-      const fault = check(item, depth + 1);
+      const fault = check(value[index], depth + 1);
       if (fault) return `[${index}]${fault}`;
     }
   };
@@ -118,8 +100,7 @@ function objectCheck(shape: Record<string, Shape>): Check {
 function checkOf(shape: Shape): Check {
   if (shape === 'string') return (value) => (typeof value === 'string' ? undefined : ' is not text');
   if (shape === 'number') return (value) => (Number.isFinite(value) ? undefined : ' is not a number');
-  if (typeof shape !== 'number')
-    return Array.isArray(shape) ? listCheck(checkOf(shape[0]), shape[1]) : objectCheck(shape);
+  if (typeof shape !== 'number') return Array.isArray(shape) ? listCheck(checkOf(shape[0])) : objectCheck(shape);
   return (value) =>
     Array.isArray(value) && value.length === shape && value.every(Number.isFinite)
       ? undefined
