@@ -1,5 +1,5 @@
 // The loops that every vertex passes through. A build is over before a JavaScript engine has optimised them.
-import { float, hashBytes, setWord, word } from './mesh/words';
+import { float, hashBytes, indexAt, setWord, word } from './mesh/words';
 
 // Wasm is optimised between calls, never during one. The functions that handle one plane, triangle or track are exported
 // only to keep them functions of their own, so that a large first model speeds up part of the way through.
@@ -70,9 +70,8 @@ export function invertTable(table: usize, count: u32, inverse: usize, limit: u32
 
 /** Of `count` unsigned integers of `size` bytes. */
 export function largestIndex(indices: usize, count: u32, size: u32): f64 {
-  const mask = u32.MAX_VALUE >> (32 - size * 8);
   let largest: u32 = 0;
-  for (let i: u32 = 0; i < count; i++) largest = max(largest, load<u32>(indices + i * size) & mask);
+  for (let i: u32 = 0; i < count; i++) largest = max(largest, indexAt(indices, size, i));
   return <f64>largest;
 }
 

@@ -1,5 +1,5 @@
 // The TRIANGLES and INDICES modes of EXT_meshopt_compression. The state here mirrors the decoder's.
-import { setWord, word } from './words';
+import { indexAt, setWord, word } from './words';
 
 /** The last 16 vertices, and the last 16 edges as pairs of words. Each newer one lies below the one before. */
 const VERTICES = memory.data(64, 16);
@@ -123,10 +123,6 @@ export function packTriangle(a: u32, b: u32, c: u32): u32 {
   }
   if (a !== next && b === next) return packAlone(b, c, a, false);
   return a !== next && c === next ? packAlone(c, a, b, false) : packAlone(a, b, c, false);
-}
-
-function indexAt(indices: usize, stride: u32, i: u32): u32 {
-  return stride === 2 ? load<u16>(indices + i * 2) : word(indices, i);
 }
 
 /** Returns how many bytes it wrote: 17, and at most 17 for each triangle. */

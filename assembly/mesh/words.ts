@@ -10,6 +10,11 @@ export function float(array: usize, index: u32): f32 {
   return load<f32>(array + ((<usize>index) << 2));
 }
 
+/** Of unsigned integers of `size` bytes. It reads a whole word. */
+export function indexAt(indices: usize, size: u32, i: u32): u32 {
+  return load<u32>(indices + i * size) & (u32.MAX_VALUE >> (32 - size * 8));
+}
+
 function mix(hash: u64, value: u64): u64 {
   const product = (hash ^ value) * 0x2545f4914f6cdd1d;
   return product ^ (product >> 32);

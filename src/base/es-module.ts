@@ -1,5 +1,8 @@
 const IMPORT_STATEMENT = /^\s*import\s*[\w*{"']/m;
+const EXPORT_STATEMENT = /^\s*export\s/m;
 const COMMONJS_EXPORT = /\bmodule\.exports\b|\bexports[.[]/;
+
+export const hasModuleSyntax = (code: string): boolean => IMPORT_STATEMENT.test(code) || EXPORT_STATEMENT.test(code);
 
 /**
  * Under `"type": "commonjs"`, which `npm init` writes, esbuild takes a file that imports but exports nothing for

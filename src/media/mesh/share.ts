@@ -1,22 +1,12 @@
 import { bytesOf } from '../../base/bytes.ts';
-import type { Accessor, Components } from './accessor.ts';
+import type { Accessor } from './accessor.ts';
 import { workspace } from './kernel.ts';
 import { addAccessor } from './model.ts';
 
-/** A character has thousands of tracks this short. Looking at their numbers costs less than a view of their bytes. */
-const FEW_NUMBERS = 16;
-
-function haveEqualBits(a: Components, b: Components): boolean {
-  if (a === b) return true;
-  if (a.constructor !== b.constructor || a.length !== b.length) return false;
-  if (a.length > FEW_NUMBERS) return Buffer.compare(bytesOf(a), bytesOf(b)) === 0;
-  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
-  return true;
-}
-
 function areEqual(a: Accessor, b: Accessor): boolean {
   const alike = a.type === b.type && a.normalized === b.normalized && a.filter?.name === b.filter?.name;
-  return alike && haveEqualBits(a.array, b.array);
+  if (!alike || a.array.constructor !== b.array.constructor) return false;
+  return Buffer.compare(bytesOf(a.array), bytesOf(b.array)) === 0;
 }
 
 /** An `addAccessor` for one model that gives equal accessors the same number. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { BuildOptions, Loader, Plugin } from 'esbuild';
 import { KilnError, messageOf } from '../../base/errors.ts';
+import { hasModuleSyntax } from '../../base/es-module.ts';
 import { relativePath } from '../../base/paths.ts';
 import { decodeText } from '../../base/text.ts';
 import { type Bundle, bundleCode } from './bundle.ts';
@@ -9,8 +10,6 @@ import { attribute, type Element, insert, remove, setAttribute, setText, textOf 
 import { isLocal, type PageFiles } from './references.ts';
 
 type ImportMap = Record<string, string>;
-
-const MODULE_SYNTAX = /^\s*(import\s*[\w*{"']|export\s)/m;
 
 function textIn({ files }: Bundle, name = ''): string {
   return new TextDecoder().decode(files.get(name));
@@ -118,7 +117,7 @@ export async function bundleModules(page: PageFiles, scripts: Element[], imports
 /** A script that is no module keeps its globals. One that imports is bundled all the same. */
 export async function bundleClassicScript(page: PageFiles, element: Element, index: number): Promise<void> {
   const file = page.locate(attribute(element, 'src') ?? '', element);
-  const imports = MODULE_SYNTAX.test(decodeText(readFileSync(file), file));
+  const imports = hasModuleSyntax(decodeText(readFileSync(file), file));
   const build = {
     entryPoints: { [`script${index}`]: file },
     bundle: imports,

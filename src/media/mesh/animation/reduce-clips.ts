@@ -20,8 +20,7 @@ export function reduceClips(source: Model, maxError: number): Model {
   let at = 0;
   model.json.animations &&= model.json.animations.map((clip) => {
     const samplers: AnimationSampler[] = [];
-    /** By the accessor of the values: the channels that may have a sampler to share. */
-    const earlier = new Map<number, Channel[]>();
+    const samplerNumbers = new Map<string, number>();
     const channels: Channel[] = [];
     for (const channel of clip.channels) {
       const times = places[at++];
@@ -31,17 +30,10 @@ export function reduceClips(source: Model, maxError: number): Model {
       const input = accessorAt(times, 'SCALAR');
       const output = accessorAt(values, source.accessors[old.output].type);
       const interpolation = old.interpolation === 'LINEAR' ? undefined : old.interpolation;
-      const alike = old.extras || old.extensions ? [] : earlier.getOrInsert(output, []);
-      const twin = alike.findLast(({ sampler, target }) => {
-        const other = samplers[sampler];
-        return other.input === input && other.interpolation === interpolation && target.path === channel.target.path;
-      });
-      const kept = {
-        ...channel,
-        sampler: twin?.sampler ?? samplers.push({ ...old, input, output, interpolation }) - 1,
-      };
-      if (!twin) alike.push(kept);
-      channels.push(kept);
+      const key = `${input} ${output} ${interpolation} ${channel.target.path} ${old.extras || old.extensions ? at : ''}`;
+      const sampler = samplerNumbers.getOrInsert(key, samplers.length);
+      samplers[sampler] ??= { ...old, input, output, interpolation };
+      channels.push({ ...channel, sampler });
     }
     return isLeftAlone(clip) ? clip : { ...clip, channels, samplers };
   });

@@ -2,7 +2,7 @@ import { alignUp, bytesOf } from '../../../base/bytes.ts';
 import type { Model } from '../model.ts';
 import { MESHOPT } from './extensions.ts';
 import { compress, type Packing, type Piece } from './meshopt-encode.ts';
-import type { ElementType, StoredAccessor, StoredGltf, StoredView } from './schema.ts';
+import type { StoredAccessor, StoredGltf, StoredView } from './schema.ts';
 import { createSlots } from './slots.ts';
 
 export interface Layout extends Packing {
@@ -16,7 +16,6 @@ interface Stream {
   view: StoredView;
   number: number;
   layout?: Layout;
-  type?: ElementType;
   pieces: Piece[];
 }
 
@@ -37,7 +36,7 @@ export interface ViewWriter {
 export function createViewWriter({ pinned }: Model, compressed: boolean): ViewWriter {
   const slots = createSlots<StoredView>(pinned?.views.keys());
   const streams: Stream[] = [];
-  const byKind = new Map<string, Stream[]>();
+  const byKind = new Map<string, Stream>();
   const open = (view: StoredView, pieces: Piece[], layout?: Layout, wanted?: number): Stream => {
     const stream = { view, pieces, layout, number: slots.add(view, wanted) };
     streams.push(stream);
@@ -47,27 +46,18 @@ export function createViewWriter({ pinned }: Model, compressed: boolean): ViewWr
     open({ ...view, buffer: 0 }, [{ array: bytes }], undefined, number);
   }
 
-  function streamFor(kind: string, layout: Layout, { filter }: Piece, type: ElementType): Stream {
-    const { stride, target, mode } = layout;
-    const ofKind = byKind.getOrInsert(kind, []);
-    for (const stream of ofKind) {
-      const isAlike = stream.type === type && stream.layout?.stride === stride && stream.layout.mode === mode;
-      if (isAlike && stream.pieces[0].filter?.name === filter?.name) return stream;
-    }
-    const byteStride = target === VERTEX_BUFFER ? stride : undefined;
-    const stream = open({ buffer: 0, byteLength: 0, byteStride, target }, [], layout);
-    stream.type = type;
-    ofKind.push(stream);
-    return stream;
-  }
-
   return {
     compressed,
     append(kind, layout, piece, stored) {
-      const { view, number, pieces } = streamFor(kind, layout, piece, stored.type);
+      const { stride, target, mode } = layout;
+      const key = `${kind} ${stored.type} ${stride} ${mode} ${piece.filter?.name}`;
+      const { view, number, pieces } = byKind.getOrInsertComputed(key, () => {
+        const byteStride = target === VERTEX_BUFFER ? stride : undefined;
+        return open({ buffer: 0, byteLength: 0, byteStride, target }, [], layout);
+      });
       stored.bufferView = number;
       stored.byteOffset = view.byteLength || undefined;
-      view.byteLength += stored.count * layout.stride;
+      view.byteLength += stored.count * stride;
       pieces.push(piece);
     },
     add: (bytes) => open({ buffer: 0, byteLength: bytes.length }, [{ array: bytes }]).number,
